@@ -1,0 +1,83 @@
+"""The data that a page works on, and the cache of results computed from it."""
+
+import functools
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from dpd_app.cache import Cache
+from dpd_core.data import CurveSample, Sample
+from dpd_core.inputs import Floats
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+ROW_NUMBER = "(row number)"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table with its chosen columns. It never changes, so results cached on it stay right.
+
+    The index of `frame` holds the row numbers that the user knows: a file's lines, or 1 to n.
+    `title`, the column names and the notes may be a user's text.
+    """
+
+    title: str
+    frame: pd.DataFrame
+    y_name: str
+    x_name: str | None = None  # None on the pages for one variable
+    notes: tuple[str, ...] = ()
+    caption: str = ""  # what an example is, with its credit
+    simulation: CurveSample | Sample | None = None  # holds the truth
+    design: Any = None  # the `CurveDesign` or `SampleDesign` of a simulation
+    private: bool = False  # an upload: nothing computed from it may outlive or leave its session
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    _caches: dict[Hashable, Cache] = field(default_factory=dict, repr=False)
+
+    @functools.cached_property
+    def y(self) -> Floats:
+        """The y column, or the one variable, with NaN where a value is missing."""
+        return self.frame[self.y_name].to_numpy(dtype=float, na_value=np.nan)
+
+    @functools.cached_property
+    def x(self) -> np.ndarray:
+        """The x column: numbers or dates."""
+        column = self.frame.index if self.x_name == ROW_NUMBER else self.frame[self.x_name]
+        if isinstance(column.dtype, pd.DatetimeTZDtype):
+            return pd.DatetimeIndex(column).tz_localize(None).to_numpy()
+        if column.dtype.kind == "M":
+            return column.to_numpy()
+        return column.to_numpy(dtype=float, na_value=np.nan)
+
+    @property
+    def subject(self) -> Hashable:
+        """What the data are about. Tuning by hand lasts while this stays the same."""
+        return self.title, self.x_name, self.y_name, self.token if self.private else None
+
+
+def per_dataset(
+    function: Callable[Concatenate[Dataset, P], T],
+) -> Callable[Concatenate[Dataset, P], T]:
+    """Cache `function(data, *hashable arguments)` on the data set itself.
+
+    Results for simulations and examples are thereby shared between users, and those for an
+    upload go when its session does. Nothing is hashed or copied, so never change a result.
+    The function must depend on its arguments alone; it may be defined in a page, and may be
+    called from a live chart's `draw`.
+    """
+    name = function.__code__.co_filename, function.__qualname__
+
+    @functools.wraps(function)
+    def cached(data: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        # Results may hold a few arrays as long as the data, so large data keep fewer.
+        size = int(np.clip(200_000 // max(len(data.frame), 1), 4, 32))
+        cache = data._caches.setdefault(name, Cache(size))
+        key = args, tuple(sorted(kwargs.items()))
+        return cache.get(key, lambda: function(data, *args, **kwargs))
+
+    return cached

@@ -1,0 +1,145 @@
+"""Simulations as the dashboard offers them: their settings, controls and presets."""
+
+import functools
+from dataclasses import asdict, dataclass, replace
+from typing import ClassVar, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+import dpd_core as dpd
+from dpd_app import settings
+from dpd_app.dataset import Dataset
+
+POINTS = (20, 30, 50, 100, 200, 400, 799, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
+NOISES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0)
+SHARES = tuple(percent / 100 for percent in range(51))
+SIZES = (2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 15.0, 20.0, 50.0, 100.0)
+SHARE_HELP = "The share of the simulated points that are outliers."
+
+_LAW_TITLES = {
+    "student-t": "Student's t (3 df)",
+    "beta": "Beta, on 0 to 1",
+    "health-score": "Health score, 0 to 3",
+}
+
+
+@dataclass(frozen=True)
+class CurveDesign:
+    """The arguments of `dpd.simulate_curve`. Each is the setting "curve_<argument>"."""
+
+    PREFIX: ClassVar[str] = "curve_"
+    curve: str = "wave"
+    n: int = 200
+    noise: float = 0.2
+    share: float = 0.15
+    size: float = 10.0
+    kind: str = "one-sided"
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class SampleDesign:
+    """The arguments of `dpd.simulate_sample`. Each is the setting "sample_<argument>"."""
+
+    PREFIX: ClassVar[str] = "sample_"
+    law: str = "normal"
+    n: int = 200
+    share: float = 0.1
+    size: float = 8.0
+    kind: str = "one-sided"
+    seed: int = 1
+
+
+Design = TypeVar("Design", CurveDesign, SampleDesign)
+
+CAUCHY = SampleDesign("cauchy", n=100, share=0.0)
+HEALTH_SCORE = SampleDesign("health-score", n=799, share=0.0)
+PARABOLA = CurveDesign("parabola", n=100, noise=0.1, share=0.1, size=20.0)
+
+
+def use(design: CurveDesign | SampleDesign) -> None:
+    """Make a simulation the session's data. Call it from a callback, such as a button's."""
+    _remember(design)
+    settings.stored()["source"] = "simulation"
+
+
+# Room for every stop of one contamination slider, and for a few other designs besides.
+@functools.lru_cache(maxsize=96)
+def simulated(design: CurveDesign | SampleDesign) -> Dataset:
+    """The data set of a design, shared by everyone who asks for it."""
+    if isinstance(design, CurveDesign):
+        points = dpd.simulate_curve(**asdict(design))
+        frame = _numbered(x=points.x, y=points.y)
+        title = f"Simulated {design.curve}"
+        return Dataset(title, frame, "y", "x", simulation=points, design=design)
+    sample = dpd.simulate_sample(**asdict(design))
+    title = f"Simulated: {_law_title(design.law)}"
+    return Dataset(title, _numbered(value=sample.y), "value", simulation=sample, design=design)
+
+
+def with_share(data: Dataset, share: float) -> Dataset:
+    """The same simulation with another share of outliers."""
+    return simulated(replace(data.design, share=share))
+
+
+def controls(default: Design) -> Design:
+    """Draw the controls of a simulation, which start at `default`, and return their design."""
+    prefix = default.PREFIX
+    left, right = st.columns(2)
+    with left:
+        own: dict = {}
+        if isinstance(default, CurveDesign):
+            own["curve"] = settings.choice(
+                "True curve", "curve_curve", dpd.CURVES, default.curve,
+                format_func=str.capitalize, help="The curve that the points scatter around.",
+            )  # fmt: skip
+        else:
+            own["law"] = settings.choice(
+                "Distribution", "sample_law", dpd.LAWS, default.law,
+                format_func=_law_title, help="The law of the values that are not outliers.",
+            )  # fmt: skip
+        n = settings.stepped(
+            "Points", prefix + "n", POINTS, default.n,
+            format_func="{:,}".format, help="The size of the sample, outliers included.",
+        )  # fmt: skip
+        if isinstance(default, CurveDesign):
+            own["noise"] = settings.stepped(
+                "Noise", "curve_noise", NOISES, default.noise,
+                help="The standard deviation of ordinary points around the curve.",
+            )  # fmt: skip
+        seed = settings.number(
+            "Sample number", prefix + "seed", 0, 999_999, default.seed,
+            help="The random seed. Another number draws another sample.",
+        )  # fmt: skip
+    with right:
+        kind = settings.choice(
+            "Kind of outlier", prefix + "kind", dpd.CONTAMINATIONS, default.kind,
+            format_func=str.capitalize,
+            help=" ".join(f"**{k.capitalize()}:** {v.lower()}." for k, v in dpd.CONTAMINATIONS.items()),
+        )  # fmt: skip
+        share = settings.stepped(
+            "Contamination", prefix + "share", SHARES, default.share,
+            format_func="{:.0%}".format, help=SHARE_HELP,
+        )  # fmt: skip
+        size = settings.stepped(
+            "Outlier size", prefix + "size", SIZES, default.size,
+            format_func="{:g} σ".format, help="How far outliers lie, in standard deviations.",
+        )  # fmt: skip
+    design = replace(default, n=n, seed=seed, kind=kind, share=share, size=size, **own)
+    if design != default:
+        _remember(design)  # pages have their own defaults, but a user's design is the same on all
+    return design
+
+
+def _remember(design: CurveDesign | SampleDesign) -> None:
+    settings.stored().update({design.PREFIX + name: v for name, v in asdict(design).items()})
+
+
+def _law_title(law: str) -> str:
+    return _LAW_TITLES.get(law, law.replace("-", " ").capitalize())
+
+
+def _numbered(**columns: object) -> pd.DataFrame:
+    frame = pd.DataFrame(columns)
+    return frame.set_axis(frame.index + 1)

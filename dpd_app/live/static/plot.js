@@ -1,0 +1,127 @@
+// Draws frames into one Plotly div that stays mounted, and keeps the user's zoom.
+
+import { beside, element, load } from "./dom.js";
+
+// Streamlit may put its own build in window.Plotly, so keep a reference to this one.
+const Plotly = await load("script", { src: beside("plotly.min.js") }).then(() => window.Plotly);
+
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: false,
+  modeBarButtons: [["zoom2d", "pan2d", "toImage"]],
+};
+const AT_ONCE = {
+  mode: "immediate",
+  transition: { duration: 0 },
+  frame: { duration: 0, redraw: false },
+};
+// What a scatter trace can change without a full redraw.
+const MOVABLE = new Set(["x", "y", "marker", "text", "hovertext", "customdata"]);
+
+export class Plot {
+  #drawn = null; // the parts on screen
+  #look = "";
+  #canMove = false;
+  #zooms = new Map(); // by view: the ranges that the user chose, by axis
+  #subject = null;
+  #view = "";
+
+  // `on` has click(point), and change() for when the same frame must be drawn again.
+  constructor(on) {
+    this.on = on;
+    this.div = element("div", "live-plot");
+    this.reset = element("button", "live-reset", {
+      type: "button",
+      textContent: "Reset zoom",
+      hidden: true,
+      onclick: () => this.#resetZoom(),
+    });
+    this.node = element("div", "live-figure", { role: "figure" }, [this.div, this.reset]);
+    this.observer = new ResizeObserver(() => on.change());
+    this.observer.observe(this.node);
+  }
+
+  configure({ subject, view, height }) {
+    if (subject !== this.#subject) this.#zooms.clear();
+    [this.#subject, this.#view] = [subject, view];
+    this.node.style.height = `${height}px`;
+  }
+
+  async draw(parts) {
+    const style = getComputedStyle(this.node);
+    const { clientWidth: width, clientHeight: height } = this.node;
+    if (!width) return;
+    const look = [width, height, style.color, this.#subject, this.#view].join();
+    const moves = look === this.#look && this.#moves(parts);
+    [this.#drawn, this.#look] = [parts, look];
+    if (moves) {
+      const traces = [...moves.keys()];
+      if (traces.length) await Plotly.animate(this.div, { data: [...moves.values()], traces }, AT_ONCE);
+      return;
+    }
+
+    const data = [];
+    for (const [path, part] of Object.entries(parts)) {
+      const [number, name] = path.split(".");
+      if (name) (data[number] ??= {})[name] = JSON.parse(part);
+    }
+    const layout = { ...JSON.parse(parts.layout), width, height };
+    const axes = Object.keys(layout).filter((name) => /^[xy]axis\d*$/.test(name));
+    this.#canMove = axes.length > 1 && axes.every((name) => layout[name].range);
+    layout.font = { ...layout.font, color: style.color, family: style.fontFamily };
+    layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: style.color };
+    layout.legend = { ...layout.legend, uirevision: this.#view || "kept" };
+    for (const [name, range] of Object.entries(this.#zoom)) {
+      layout[name] = { ...layout[name], range: [...range], autorange: false };
+    }
+    this.reset.hidden = !Object.keys(this.#zoom).length;
+
+    const isNew = !this.div.on;
+    await Plotly.react(this.div, data, layout, CONFIG);
+    if (isNew) {
+      this.div.on("plotly_click", (event) => this.on.click(event.points[0]));
+      this.div.on("plotly_doubleclick", () => this.#resetZoom());
+      this.div.on("plotly_relayout", (changes) => this.#keepZoom(changes));
+    }
+  }
+
+  remove() {
+    this.observer.disconnect();
+    Plotly.purge(this.div);
+  }
+
+  get #zoom() {
+    if (!this.#zooms.has(this.#view)) this.#zooms.set(this.#view, {});
+    return this.#zooms.get(this.#view);
+  }
+
+  // The changes by trace number, or null if they need a full redraw.
+  #moves(parts) {
+    if (Object.keys(parts).length !== Object.keys(this.#drawn).length) return null;
+    const moves = new Map();
+    for (const [path, part] of Object.entries(parts)) {
+      if (path === "info" || part === this.#drawn[path]) continue;
+      const [number, name] = path.split(".");
+      const movable = MOVABLE.has(name) && parts[`${number}.type`] === '"scatter"';
+      if (!this.#canMove || !movable || !(path in this.#drawn)) return null;
+      moves.set(+number, { ...moves.get(+number), [name]: JSON.parse(part) });
+    }
+    return moves;
+  }
+
+  #keepZoom(changes) {
+    for (const path of Object.keys(changes)) {
+      const axis = path.match(/^([xy]axis\d*)\.range/)?.[1];
+      if (axis) this.#zoom[axis] = [...this.div.layout[axis].range];
+    }
+    this.reset.hidden = !Object.keys(this.#zoom).length;
+  }
+
+  #resetZoom() {
+    this.#zooms.delete(this.#view);
+    this.#look = "";
+    this.on.change();
+  }
+}

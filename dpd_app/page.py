@@ -1,0 +1,47 @@
+"""The top of an analysis page: its title, the data in use, and the switch to other data."""
+
+import streamlit as st
+
+from dpd_app import navigation, source, text
+from dpd_app.dataset import Dataset
+from dpd_app.designs import CurveDesign, SampleDesign
+
+
+def curve_data(title: str, default: CurveDesign | None = None) -> Dataset:
+    """Draw the heading, and return the session's data with an x and a y."""
+    return _heading(title, default or CurveDesign())
+
+
+def sample_data(title: str, default: SampleDesign | None = None) -> Dataset:
+    """Draw the heading, and return the session's data as one variable, `data.y`.
+
+    `default` is the simulation shown until the user picks data, such as `designs.CAUCHY`.
+    When simulating, `data.simulation` is a `dpd.Sample`, which holds the true laws.
+    """
+    return _heading(title, default or SampleDesign())
+
+
+def describe(data: Dataset) -> str:
+    """The name, columns and size of the data, as plain text."""
+    size = f"{len(data.frame):,} rows"
+    if data.simulation:
+        return f"{data.title} · {size}"
+    shown = data.y_name if data.x_name is None else f"{data.y_name} against {data.x_name}"
+    return f"{data.title} · {shown} · {size}"
+
+
+def link(name: str, label: str) -> None:
+    """A link to another page, by its name in `navigation.PAGES`, that keeps the session."""
+    if target := navigation.find(name):
+        st.page_link(target, label=label)
+
+
+def _heading(title: str, default: CurveDesign | SampleDesign) -> Dataset:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(title, anchor=False, width="stretch")
+        summary = st.container(width="content")
+        switch = st.popover("Change data", icon=":material/database:", key="change_data")
+    with switch, st.container(width=460):
+        data = source.controls(default)
+    summary.markdown(text.literal(describe(data)), help=data.caption or None)
+    return data

@@ -1,0 +1,54 @@
+"""What the dashboard adds to Streamlit's server, however it is started."""
+
+import gc
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import net_util
+
+from dpd_app.live import service
+
+# Should any text ever be read as markup, the browser still fetches nothing from elsewhere.
+POLICY = "; ".join(f"{kind}-src 'self' data: blob:" for kind in ("img", "connect", "font", "media"))
+
+# Called once the server is listening.
+ON_START: list[Callable[[], None]] = []
+
+# Streamlit asks an outside service for this machine's address whenever a page of another origin
+# tries to connect. No option turns that off.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def routes() -> list[BaseRoute]:
+    """The live chart's files and socket, under the configured base path."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return service.routes(f"/{base}/live" if base else "/live")
+
+
+def _with_policy(app: ASGIApp) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Content-Security-Policy", POLICY)
+            await send(message)
+
+        await app(scope, receive, send_with_policy)
+
+    return guarded
+
+
+MIDDLEWARE = [Middleware(_with_policy)]
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """Prepare the process before the first request."""
+    gc.freeze()  # or every collection walks all the imported libraries again
+    for hook in ON_START:
+        hook()
+    yield

@@ -1,0 +1,51 @@
+"""Choose the data: a simulation, a real example or a file."""
+
+import streamlit as st
+
+from dpd_app import page, settings, source, text
+from dpd_app.designs import CurveDesign, SampleDesign
+from dpd_app.live import still_chart
+from dpd_core import CurveSample, Sample
+from dpd_core.plots.data import histogram_figure, scatter_figure
+from dpd_core.plots.style import MAX_MARKERS
+
+PREVIEW_ROWS = 1000
+SHAPES = {"xy": "y against x", "one": "One variable"}
+
+left, right = st.columns([2, 3], gap="large")
+
+with left:
+    st.header("Data", anchor=False)
+    shape = settings.switch(
+        "Look at",
+        "shape",
+        SHAPES,
+        format_func=SHAPES.get,
+        help="Curves need an x and a y. The other pages study one variable.",
+    )
+    data = source.controls(CurveDesign() if shape == "xy" else SampleDesign())
+
+with right:
+    summary, truth = page.describe(data), data.simulation
+    if data.x_name is None:
+        sample = truth if isinstance(truth, Sample) else None
+        figure = histogram_figure(data.y, sample, x_title=data.y_name)
+    else:
+        points = truth if isinstance(truth, CurveSample) else None
+        figure = scatter_figure(data.x, data.y, points, x_title=data.x_name, y_title=data.y_name)
+        if len(data.frame) > MAX_MARKERS:
+            summary += f" · about {MAX_MARKERS:,} drawn"
+    still_chart("preview", figure, summary, data=data, height=340)
+
+    with st.container(horizontal=True):
+        if shape == "xy":
+            page.link("curves", "Fit a robust curve")
+        page.link("densities", "Estimate the density")
+        page.link("distributions", "Fit a distribution")
+        page.link("selection", "Rank models")
+
+    text.show_notes(data.notes)
+    rows = data.frame.head(PREVIEW_ROWS).rename_axis("Row")
+    st.dataframe(rows, height=220, alt="The first rows of the data")
+    if len(data.frame) > PREVIEW_ROWS:
+        st.caption(f"The first {PREVIEW_ROWS:,} rows. Every page uses all of them.")
