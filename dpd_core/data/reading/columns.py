@@ -42,6 +42,7 @@ def build_frame(
         for k, known in zip(used, stored, strict=True)
     ]
     marks = numbers.decimal_marks(typed, account)
+    dates.decide_order(typed, account)
     # A code such as -999 also stands for -999.0 and -999,00.
     code_values = numbers.parse_numbers(pc.replace_substring(codes, ",", "."), ".")
 
@@ -78,6 +79,8 @@ def _convert(
     text: pa.Array, stored: Floats | None, mark: str, name: str, previous: Any, account: Account
 ) -> np.ndarray | None:
     """The column as numbers or dates, or None if it is text."""
+    if mark == "." and (values := numbers.plain_numbers(text)) is not None:
+        return values
     some = sample(text)
     some = some.filter(~matches(some, numbers.MISSING))
     if not len(some):

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dpd_core.data.reading.grid import matches, rewrite
+from dpd_core.data.reading.grid import matches, rewrite, sample
 from dpd_core.data.reading.table import Account
 from dpd_core.inputs import Floats
 
@@ -49,7 +49,7 @@ def parse_dates(cells: pa.Array, name: str, account: Account) -> Dates:
     parts = pc.split_pattern(rewrite(cells, r"(?:t|,? +)(\d+:)|$", r"|\1"), "|")
     days, times = (pc.list_element(parts, k).dictionary_encode() for k in (0, 1))
     order = days.indices.to_numpy()
-    dayfirst = _day_comes_first(days.dictionary, name, account)
+    dayfirst = bool(account.options["dayfirst"])
     hours = _hours_with_zone(times.dictionary, name, account)[times.indices.to_numpy()]
     return add_hours(_parse_days(days.dictionary, dayfirst)[order], hours)
 
@@ -70,11 +70,14 @@ def _parse_days(days: pa.Array, dayfirst: bool) -> Dates:
     return parsed.to_numpy("datetime64[us]")
 
 
-def _day_comes_first(days: pa.Array, name: str, account: Account) -> bool:
+def decide_order(columns: list[pa.Array], account: Account) -> None:
     """Decide between 1 February and 2 January, once for the file, and say if it is a guess."""
-    days = days.filter(matches(days, _TWO_WAYS))
-    if not len(days) or account.options["dayfirst"] is not None:
-        return bool(account.options["dayfirst"])
+    start = rf"(?:{_WEEKDAY})?({_TWO_WAYS})(?:[t, ].*)?"
+    columns = [cells for cells in columns if matches(sample(cells, 50), start).any()]
+    if not columns or account.options["dayfirst"] is not None:
+        return
+    days = pc.list_element(pc.split_pattern(pa.concat_arrays(columns), ":"), 0).unique()
+    days = rewrite(days.filter(matches(days, start)), start, r"\1").unique()
     readings = {first: _parse_days(days, first) for first in (True, False)}
     failed = {first: int(np.isnat(dates).sum()) for first, dates in readings.items()}
     differ = np.flatnonzero(readings[True] != readings[False])
@@ -87,11 +90,10 @@ def _day_comes_first(days: pa.Array, name: str, account: Account) -> bool:
     if both and not dotted and (failed[True] == failed[False] or failed[choice]):
         chosen, other = (pd.Timestamp(readings[way][both[0]]) for way in (choice, not choice))
         account.doubts["dayfirst"] = (
-            f"In “{name}”, read {days[both[0]]} as {chosen.day} {chosen:%B %Y}, but it could be "
+            f"Read {days[both[0]]} as {chosen.day} {chosen:%B %Y}, but it could be "
             f"{other.day} {other:%B %Y}. If so, switch between day first and month first."
         )
     account.options["dayfirst"] = choice
-    return choice
 
 
 def _unevenness(dates: Dates) -> float:
@@ -136,7 +138,7 @@ def dates_from_numbers(values: Floats, name: str, account: Account) -> Dates | N
         seconds = np.round(np.where(np.isfinite(values), values, np.nan) * 86_400)
         return add_hours(np.full(values.size, "1899-12-30", "datetime64[us]"), seconds / 3600)
     if known.min() > 1800_00_00 and known.max() < 2200_00_00:
-        parsed = pd.to_datetime(pd.Series(values), format="%Y%m%d", errors="coerce")
-        if parsed.count() == known.size:
+        parsed = pd.to_datetime(np.char.mod("%.0f", values), format="%Y%m%d", errors="coerce")
+        if parsed.notna().sum() == known.size:
             return parsed.to_numpy("datetime64[us]")
     return None

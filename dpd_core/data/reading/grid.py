@@ -35,9 +35,11 @@ class Grid:
         cells = (column[start:stop].to_pylist() for column in self.columns)
         return [list(row) for row in zip(*cells, strict=True)]
 
-    def keep(self, wanted: Mask) -> "Grid":
+    def keep(self, wanted: Mask | slice) -> "Grid":
+        if not isinstance(wanted, slice) and wanted.all():
+            return self
         return Grid(
-            [column.filter(wanted) for column in self.columns],
+            [c[wanted] if isinstance(wanted, slice) else c.filter(wanted) for c in self.columns],
             self.lines[wanted],
             None if self.fields is None else self.fields[wanted],
             None if self.stored is None else [numbers[wanted] for numbers in self.stored],

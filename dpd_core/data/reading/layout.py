@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from dpd_core.data.reading.table import Account
 from dpd_core.inputs import InputError, Mask
 
 _VALUE = re.compile(f"{numbers.NUMBER_LIKE}|{dates.DATE_LIKE}|{dates.CLOCK}", re.IGNORECASE)
-_BLANK = re.compile(numbers.MISSING, re.IGNORECASE)
+_BLANK = re.compile(rf"{numbers.MISSING}|n\.[ad]\.|#[A-Z/0]+[!?]", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[].*[)\]]|{numbers.UNIT}|-|units?|[dmy/.\-]{{8,}}.*", re.IGNORECASE)
+_SPOILT = re.compile(r".* [\d.,]+|err|lost|missing|failed|unknown|nd|bdl|lod", re.IGNORECASE)
 _SUMMARY = re.compile(
     r"(grand |sub)?(totale?s?|sum|summe|gesamt|somme|totaal|mean|average|avg|mittelwert|moyenne"
     r"|median|min(imum)?|max(imum)?|count|sd|std\.? ?(dev)?|stdev)\W*(\(.*\))?",
@@ -54,8 +56,9 @@ def find_layout(grid: Grid, account: Account) -> Layout:
         raise InputError(f"Row {given:,} is empty or past the end, so it cannot be the header.")
     names = [""] * len(grid.columns) if header is None else grid.rows(header, header + 1)[0]
     names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in names]
-    while start < grid.lines.size and header is not None and _is_units(*grid.rows(start, start + 1)):
-        start += 1
+    below = grid.rows(start, start + 3)
+    if header is not None and any(is_value(cell) for row in below for cell in row):
+        start += len(list(takewhile(_is_units, below)))
     stop = _find_end(grid, start)
     if start >= stop:
         raise InputError("The file has no rows of data below its column names.")
@@ -71,8 +74,7 @@ def find_layout(grid: Grid, account: Account) -> Layout:
         if skipped.size:
             span = f"row {skipped[0]}" if skipped.size == 1 else f"rows {skipped[0]}–{skipped[-1]}"
             account.notes.append(f"Skipped {span} {what}.")
-    position = np.arange(grid.lines.size)
-    body = grid.keep((start <= position) & (position < stop))
+    body = grid.keep(slice(start, stop))
     if grid.fields is None or body.fields is None:
         return Layout(names, body, np.zeros(body.lines.size, bool))
 
@@ -104,9 +106,11 @@ def _has_row_labels(body: Grid) -> bool:
 
 
 def _is_units(row: list[str]) -> bool:
-    cells = [cell for cell in row if cell and not _BLANK.fullmatch(cell)]
+    cells = [cell for cell in row if cell]
     units = sum(_UNIT.fullmatch(cell) is not None for cell in cells)
-    return units > 0 and 2 * units >= len(cells) and not any(map(is_value, cells))
+    # A first cell such as "A" or "m" on its own is more likely a label.
+    measured = any(map(_UNIT.fullmatch, row[1:] or row))
+    return measured and 2 * units >= len(cells) and not any(map(is_value, cells))
 
 
 def _classify(rows: list[list[str]]) -> tuple[Mask, Mask]:
@@ -124,7 +128,7 @@ def _find_header(grid: Grid, account: Account) -> tuple[int | None, int]:
     numeric = value[lower].any(0) & (value[lower].sum(0) >= word[lower].sum(0))
     if not numeric.any():
         return 0, 1
-    in_use = (value | word)[lower].any(0)
+    in_use = np.count_nonzero((value | word)[lower], axis=0) > 0
     values, words = value[:, numeric].sum(1), word[:, numeric].sum(1)
     sizes = np.array([[bool(cell) for cell in row] for row in rows])[:, in_use].sum(1)
     wide = sizes > np.median(sizes[lower]) / 2
@@ -150,7 +154,7 @@ def _find_header(grid: Grid, account: Account) -> tuple[int | None, int]:
         if _is_years(rows[first], rows[first + 1 :], numeric):
             return first, first + 1
         # Names that are mostly numbers, as in "wavelength, 1, 2", or too few names.
-        if first and (words[first - 1] or not values[first - 1]) and sizes[first - 1] > 1:
+        if first and keyed[first - 1] and numeric[in_use.argmax()] and sizes[first - 1] > 1:
             return first - 1, first
         if rows[0][0] == "" and rows[0][1:3] == ["0", "1"][: len(rows[0]) - 1]:
             return 0, 1
@@ -159,21 +163,22 @@ def _find_header(grid: Grid, account: Account) -> tuple[int | None, int]:
     while block[-1] - 1 in distinct and grid.lines[block[-1] - 1] == grid.lines[block[-1]] - 1:
         block.append(block[-1] - 1)
     named = [k for k in block if not _is_units(rows[k])] or block[-1:]
+    if len(named) > 1 and _is_spoilt_data(rows[named[0]], rows[first:], numeric):
+        named = [*named[1:], named[0]]
     header = max(named, key=distinct.__getitem__)
-    rivals = [k for k in named if k != header and distinct[k] == distinct[header] > 1]
-    if rivals:
-        account.doubts["header_row"] = (
-            f"Took the column names from row {grid.lines[header]}; "
-            f"they could also be in row {grid.lines[rivals[0]]}."
-        )
-    start = header + 1
-    while start <= block[0] and not values[start] and _names_or_units(rows[start]):
-        start += 1
-    return header, start
+    for k in named:
+        if k != header and len(set(rows[k]) - {""}) == distinct[header] > 1:
+            account.doubts["header_row"] = (
+                f"Took the column names from row {grid.lines[header]}; "
+                f"they could also be in row {grid.lines[k]}."
+            )
+    return header, header + 1
 
 
-def _names_or_units(row: list[str]) -> bool:
-    return not any(re.match(r"[<>]|n\.d", cell) for cell in row)
+def _is_spoilt_data(row: list[str], below: list[list[str]], numeric: Mask) -> bool:
+    """Whether a row of words is data after all, as "North, lost" or "about 5" are."""
+    spoilt = all(_SPOILT.fullmatch(row[k]) for k in np.flatnonzero(numeric))
+    return spoilt or any(row[0] == other[0] != "" for other in below)
 
 
 def _is_years(row: list[str], below: list[list[str]], numeric: Mask) -> bool:
@@ -196,8 +201,9 @@ def _find_end(grid: Grid, start: int) -> int:
     labels = [next(cell for cell in row if cell) for row in rows]
     for k in range(len(rows) - 1, 0, -1):
         total = _SUMMARY.fullmatch(labels[k]) and labels.count(labels[k]) == 1
-        lone = word[k].sum() == 1 and not value[k].any() and (value | word)[0].sum() > 1
-        if not (numeric.any() and (total or lone or labels[k] == "```")):
+        alone = word[k].sum() == 1 and not value[k].any() and len(rows[k]) > 1
+        remark = alone and (word[k, numeric].any() or labels[k].count(" ") > 1)
+        if not (numeric.any() and (total or remark or labels[k] == "```")):
             break
         stop -= 1
     return stop

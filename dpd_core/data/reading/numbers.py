@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dpd_core.data.reading.grid import matches, rewrite, sample
+from dpd_core.data.reading.grid import filled, matches, rewrite, sample
 from dpd_core.data.reading.table import Account
-from dpd_core.inputs import Floats
+from dpd_core.inputs import Floats, Mask
 
 MISSING = r"|na|n/a|nan|null|none|#n/a|<na>|nat|[-–—.?]|--+"
 UNIT = (
@@ -44,7 +44,9 @@ def standard_spelling(cells: pa.Array, unit: str = "") -> pa.Array:
     if unit:
         # A bare 900 among values such as 1.2k is in another unit.
         carrying = pc.if_else(pc.match_substring(cells, unit), cells, "")
-        cells = pc.utf8_trim_whitespace(pc.replace_substring(carrying, unit, "", max_replacements=1))
+        cells = pc.utf8_trim_whitespace(
+            pc.replace_substring(carrying, unit, "", max_replacements=1)
+        )
     odd = ~matches(cells, r"[-+]?[\d.,]*(?:e[-+]?\d+)?")
     if not odd.any():
         return cells
@@ -59,20 +61,32 @@ def standard_spelling(cells: pa.Array, unit: str = "") -> pa.Array:
 
 def parse_numbers(cells: pa.Array, mark: str, unit: str = "") -> Floats:
     """The cells' values, NaN where one is not a number with this decimal mark."""
-    if not unit and (mark == "." or not pc.any(pc.match_substring(cells, ".")).as_py()):
-        plain = cells if mark == "." else pc.replace_substring(cells, ",", ".")
-        try:
-            return _cast(plain, pc.not_equal(plain, ""))
-        except pa.ArrowInvalid:
-            pass
-    cells = standard_spelling(cells, unit)
-    valid = matches(cells, _pattern(mark))
-    cells = pc.replace_substring_regex(cells, f"{_GAP}|[{',' if mark == '.' else '.'}]", "")
-    return _cast(pc.replace_substring(cells, ",", "."), valid)
+    if mark == "." and not unit and (values := plain_numbers(cells)) is not None:
+        return values
+    # Most cells need no more than a cast, even where a few do.
+    plain = matches(cells, rf"-?\d+(?:[{mark}]\d+)?(?:e[-+]?\d+)?") & (not unit)
+    values = _cast(cells, plain)
+    other = ~plain & filled(cells)
+    if other.any():
+        cells = standard_spelling(cells.filter(other), unit)
+        digits = pc.replace_substring_regex(cells, f"{_GAP}|[{',' if mark == '.' else '.'}]", "")
+        values[other] = _cast(digits, matches(cells, _pattern(mark)))
+    return values
 
 
-def _cast(cells: pa.Array, valid: pa.Array) -> Floats:
-    return pc.cast(pc.if_else(valid, cells, None), pa.float64()).to_numpy(zero_copy_only=False)
+def plain_numbers(cells: pa.Array) -> Floats | None:
+    """The values, if every cell is empty or a number as programs write it."""
+    present = filled(cells)
+    try:
+        values = pc.cast(cells if present.all() else pc.if_else(present, cells, None), pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return values.to_numpy(zero_copy_only=False)
+
+
+def _cast(cells: pa.Array, valid: Mask) -> Floats:
+    cells = pc.replace_substring(pc.if_else(valid, cells, None), ",", ".")
+    return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False, writable=True)
 
 
 def decimal_marks(columns: list[pa.Array], account: Account) -> list[str]:
@@ -83,7 +97,8 @@ def decimal_marks(columns: list[pa.Array], account: Account) -> list[str]:
     votes, open_cells = [], []
     for column in columns:
         cells = sample(column)
-        cells = standard_spelling(cells, common_unit(cells))
+        if plain_numbers(cells) is None:
+            cells = standard_spelling(cells, common_unit(cells))
         point, comma = matches(cells, _pattern(".")), matches(cells, _pattern(","))
         votes.append(int(np.sum(point & ~comma)) - int(np.sum(comma & ~point)))
         if not votes[-1]:

@@ -61,7 +61,11 @@ def read_table(
         }
     )
     _check_options(account.options)
-    codes = list(missing) if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    codes = (
+        list(missing)
+        if isinstance(missing, Iterable) and not isinstance(missing, str)
+        else [missing]
+    )
     content = _content(source)
     sheets: list[str] = []
     if isinstance(content, bytes) and workbook.is_workbook(content):

@@ -3,64 +3,58 @@
 import csv
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from dpd_core.data.reading.grid import HEAD, MAX_BYTES, Grid, Integers, check_size
 from dpd_core.data.reading.layout import is_value
 from dpd_core.data.reading.table import Account
 from dpd_core.inputs import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # In order of preference. " " is any run of blanks, and "" is a file of one column.
 SEPARATORS = ["\t", ";", ",", "|", " ", ""]
 MAX_CELLS = MAX_BYTES // 2
 _NO_SEPARATOR = "\x1f"
-_NOT_TEXT = "The file is neither a workbook nor text in {}. Save it as CSV (UTF-8) or xlsx."
 
 
 def decode(data: bytes, account: Account) -> str:
     given = account.options["encoding"]
-    match = from_bytes(data, cp_isolation=[given] if given else ENCODINGS, threshold=10).best()
-    if match is None:
-        raise InputError(_NOT_TEXT.format(given or "UTF-8, UTF-16 or Windows-1252"))
-    account.options["encoding"] = match.encoding
-    return str(match)
+    decoded = UnicodeDammit(data, [given] if given else [], user_encodings=["utf-8", "cp1252"])
+    account.options["encoding"] = decoded.original_encoding
+    return decoded.unicode_markup or ""
 
 
 def text_grid(text: str, account: Account) -> Grid:
-    start = text[:4096].rstrip("\0\x1a")
-    controls = len(re.findall(r"[\0-\x08\x0e-\x1a]", re.sub(r"\b\0+", "", start, count=20)))
-    if controls > len(start) / 50 or start.startswith("%PDF"):
-        raise InputError("The file is binary, not a table. Save it as CSV (UTF-8) or xlsx.")
-    if re.match(r'\s*(<[?!a-zA-Z][^>]*>\s*<|\{\s*"|\[\s*[\[{])', start):
-        raise InputError("The file is HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    _check_is_text(text[:4096])
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     ends_a_line = text.endswith("\n")
-    text = text.replace("\0", "").lstrip("\ufeff").rstrip("\n \x1a")
-    if not text or text.isspace():
+    # A large text is copied only where it changes.
+    text = text.replace("\0", "").lstrip("\ufeff")
+    if not re.fullmatch(r"\S\n", text[-2:]):
+        text = text.rstrip("\n \x1a") + "\n"
+    if text.isspace():
         raise InputError("The file is empty.")
-    line_count = text.count("\n") + 1
+    line_count = text.count("\n")
     check_size(line_count, 1, MAX_CELLS)
 
-    *head, rest = text.split("\n", HEAD)
-    if len(head) < HEAD:
-        head, rest = [*head, rest], ""
+    head = [line[1] for line in islice(re.finditer("(.*)\n", text), HEAD)]
+    top = "\n".join(head)
     if max(map(len, head)) > csv.field_size_limit():
         raise InputError("The file has a line too long for a table of up to 1,000 columns.")
-    # Programs often write the column names as a comment.
-    head = [re.sub(r"^(# +|#(?=[a-z])|```\w*$)", "", line) for line in head]
+    # Programs often write the column names as the last of some opening comments.
+    for k, line in enumerate(takewhile(lambda line: line[:1] in "#`", head)):
+        head[k] = re.sub(r"^(# ?(?=[^\W\d])|```\w*$)", "", line)
     declared = re.fullmatch(r'"?sep=(.)"?\W*', head[0])
     if declared:
         head[0] = ""
     if account.options["separator"] is None:
-        account.options["separator"] = declared[1] if declared else _find_separator(head)
+        account.options["separator"] = declared[1] if declared else _find_separator(head, account)
     separator = account.options["separator"]
     rows = [row for row in _split(head, separator) if any(row)] or [[""]]
     width, widest = _usual_width(rows), max(map(len, rows))
@@ -68,11 +62,22 @@ def text_grid(text: str, account: Account) -> Grid:
         head = [_quote_spaced_names(line, width) for line in head]
     check_size(line_count, widest, MAX_CELLS)
 
-    text = _tidy("\n".join([*head, rest] if rest else head), separator)
+    if "\n".join(head) != top:
+        text = text.replace(top, "\n".join(head), 1)
+    text = _tidy(text, separator)
     grid = _parse(text, separator or _NO_SEPARATOR, width, widest, line_count)
     if not ends_a_line:
         _check_last_line(grid, width)
     return grid
+
+
+def _check_is_text(start: str) -> None:
+    # A few NULs are the padding of fixed-width exports.
+    controls = len(re.findall(r"[\x01-\x08\x0e-\x19]", start)) + start.count("\0") // 10
+    if controls > len(start) / 50 or start.startswith("%PDF"):
+        raise InputError("The file is binary, not a table. Save it as CSV (UTF-8) or xlsx.")
+    if re.match(r'\s*(<[?!a-zA-Z][^>]*>\s*<[^<>]*>\s*<|\{\s*"|\[\s*[\[{])', start):
+        raise InputError("The file is HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
 
 
 def _tidy(text: str, separator: str) -> str:
@@ -98,7 +103,7 @@ def _usual_width(rows: list[list[str]]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _find_separator(head: list[str]) -> str:
+def _find_separator(head: list[str], account: Account) -> str:
     """The separator that gives rows of one width, with the most numbers and dates in them."""
     lines = [line for line in head if line.strip()]
     body = [line.strip('" ') for line in lines[len(lines) // 2 :]]
@@ -113,14 +118,19 @@ def _find_separator(head: list[str]) -> str:
         if single and names and all(len(row) != width for row in _split(names, separator)):
             continue
         cells = [cell.strip() for row in rows[len(rows) // 2 :] for cell in row[:50]]
-        values = np.mean([is_value(cell) for cell in cells if cell] or [0])
+        values = np.mean([is_value(cell) for cell in cells if cell] or [False])
         regular = np.mean([len(row) == width for row in rows])
         if separator != " ":
             scores[separator] = float(regular + values / 2)
         elif values and (names or not single):
             # Blanks also occur inside the cells of every other kind of file.
             scores[separator] = float(regular + values / 2) - 0.1
-    return max(scores, key=scores.__getitem__)
+    best = max(scores, key=scores.__getitem__)
+    if best == "," and single and not names:
+        account.doubts["separator"] = (
+            f"Read “{body[0]}” as two columns. If it is one number, choose no separator."
+        )
+    return best
 
 
 def _quote_spaced_names(line: str, width: int) -> str:
@@ -140,7 +150,7 @@ def _parse(text: str, delimiter: str, width: int, widest: int, line_count: int) 
         odd[row.number - 1] = row.text
         return "skip"
 
-    data = (text + "\n").encode(errors="replace")
+    data = text.encode(errors="replace")
     names = [str(k) for k in range(width)]
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
@@ -170,11 +180,13 @@ def _parse(text: str, delimiter: str, width: int, widest: int, line_count: int) 
                 columns[k] = pa.concat_arrays([column, cells]).take(order)
     except (csv.Error, ValueError):
         raise _open_quote(max(odd, key=lambda k: len(odd[k])) + 1) from None
-    if count != line_count or text.count('"', text.rfind("\n") + 1) % 2:
+    if count != line_count or text.count('"', text.rfind("\n", 0, -1) + 1) % 2:
         breaks = sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
         lines += np.cumsum(breaks) - breaks
         _check_quotes(text, delimiter, np.union1d(lines[breaks > 0], lines[-1:]))
-    return Grid([pc.utf8_trim_whitespace(column) for column in columns], lines, fields)
+    if not text.isascii() or any(blank in text for blank in ' \t"' if blank != delimiter):
+        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    return Grid(columns, lines, fields)
 
 
 def _count_fields(row: list[str], width: int) -> int:
