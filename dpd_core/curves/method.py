@@ -1,0 +1,33 @@
+"""What the spline and the kernel smoother have in common, as the rest of the package sees them."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from dpd_core.inputs import Floats
+
+
+class Solution(NamedTuple):
+    curve: Callable[[Floats], Floats]
+    converged: bool
+
+
+class Linear(NamedTuple):
+    """A fit with its weights frozen at the pilot's residuals, at some positions."""
+
+    value: Floats
+    variance: Floats  # in units of σ̄²
+    reach: Floats  # the leverage of a point of weight 1 there
+
+
+class Method(Protocol):
+    """A smoother bound to its points. `smoothing` is lam, or the bandwidth on the scale of t."""
+
+    name: str
+    power: int  # the smoothing grows as this power of the window's width
+
+    def smoothing_for(self, edf: float) -> float:
+        """Roughly the smoothing that gives so many degrees of freedom."""
+
+    def solve(self, alpha: float, smoothing: float) -> Solution: ...
+
+    def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear: ...

@@ -1,0 +1,54 @@
+"""The search among starting curves: the objective has many minima, and only one is wanted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dpd_core.curves.pilot import runs
+from dpd_core.curves.pilot.linear import Smooth, Smoother
+from dpd_core.curves.pilot.mixture import Guess, Problem, begin, settle
+from dpd_core.inputs import Floats
+
+FINALISTS = 4
+
+
+def search(problem: Problem) -> Guess:
+    """The guess with the best evidence, among those that grow from quantile splines."""
+    starts = (begin(problem, start.values, start.lam) for start in _starts(problem))
+    guesses = (settle(problem, start, 2) for start in starts)
+    finalists = sorted(guesses, key=_merit)[-FINALISTS:]
+    return max((settle(problem, guess, 20) for guess in finalists), key=_merit)
+
+
+def _merit(guess: Guess) -> tuple[bool, float]:
+    return bool(guess.trust.mean() > 0.5), guess.evidence + runs.burst_credit(guess)
+
+
+def _starts(problem: Problem) -> Iterator[Smooth]:
+    """Median and quartile splines, from stiff to flexible."""
+    smoother, z = problem.smoother, problem.z
+    edf, values = 2.1 if len(z) < 50 else 4.0, np.zeros(len(z))
+    while True:
+        median = _quantile_spline(smoother, z, smoother.lam_for(edf), 0.5, values)
+        values = median.values
+        yield median
+        if edf < min(len(z) / 5, 40):
+            for level in (0.25, 0.75):
+                yield _quantile_spline(smoother, z, median.lam, level, values)
+        if edf > min(len(z) / 6, smoother.most_edf):
+            return
+        edf *= 2
+
+
+def _quantile_spline(
+    smoother: Smoother, z: Floats, lam: float, level: float, values: Floats
+) -> Smooth:
+    """A few steps towards the quantile spline, at about the flexibility that lam has unweighted."""
+    for _ in range(6):
+        residuals = z - values
+        sizes = np.abs(residuals)
+        corner = max(0.3 * np.partition(sizes, len(z) // 2)[len(z) // 2], 1e-9)
+        weights = np.where(residuals > 0, level, 1 - level) / np.maximum(sizes, corner)
+        smooth = smoother(z, weights * (len(z) / weights.sum()), lam)
+        values = smooth.values
+    return smooth
