@@ -1,0 +1,35 @@
+"""The automatic α of a distribution fit."""
+
+import numpy as np
+
+from dpd_core.distributions.family import Family
+from dpd_core.distributions.objective import units
+from dpd_core.distributions.path import Path
+from dpd_core.distributions.sample import SortedSample
+from dpd_core.distributions.support import Support
+
+GRID = np.arange(101) / 100
+
+
+@np.errstate(all="ignore")
+def warwick_jones(family: Family, sample: SortedSample, support: Support | None) -> float:
+    """Minimise ‖θ(α) − pilot‖² + trace of the covariance, make θ(α) the pilot, and repeat.
+
+    The first pilot is the fit at the largest α that has a variance. Each parameter is measured
+    against its natural unit, so the choice is free of the data's.
+    """
+    path = Path(family, sample, GRID, support, exact=False)
+    usable = np.array([not fault for fault in path.faults]) & path.has_variance
+    if not usable.any():
+        return 0.0
+    # A shape that may run to infinity has no error to speak of, and would swamp the others.
+    counted = [name not in family.limits for name in family.parameters]
+    theta, unit = path.theta[usable][:, counted], units(family, path.theta)[usable][:, counted]
+    variance = path.covariance.diagonal(axis1=1, axis2=2)[usable][:, counted]
+
+    pilot, visited = len(theta) - 1, set()
+    while pilot not in visited:
+        visited.add(pilot)
+        error = ((theta - theta[pilot]) ** 2 + variance) / unit[pilot] ** 2
+        pilot = int(error.sum(axis=1).argmin())
+    return float(GRID[usable][pilot])

@@ -1,0 +1,240 @@
+"""Focus parameters: the quantities that a model can be chosen for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dpd_core.distributions.sample import SortedSample
+from dpd_core.inputs import Floats, InputError, check_number
+from dpd_core.selection.empirical import Empirical, density, grid_step, quantile
+
+
+class Distribution(Protocol):
+    """What a focus may ask of a model. Results have the values along their last axis."""
+
+    def cdf(self, t: ArrayLike, /) -> Floats: ...
+    def ppf(self, p: ArrayLike, /) -> Floats: ...
+    def mean(self, trim: float = 0.0) -> Floats: ...
+    def std(self) -> Floats: ...
+
+
+class Focus(ABC):
+    """A quantity of a distribution. To add one, say what it is for a model and for a sample."""
+
+    @abstractmethod
+    def of_law(self, law: Distribution) -> Floats:
+        """Its value under a model, or NaN if it has none."""
+
+    @abstractmethod
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        """Its nonparametric estimate, with the influence of each value in the sorted `sample.y`."""
+
+    @property
+    def name(self) -> str:
+        """What a sentence calls it."""
+        return type(self).__name__
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The values that it can take."""
+        return -np.inf, np.inf
+
+
+@dataclass(frozen=True)
+class Mean(Focus):
+    """The mean."""
+
+    name = "mean"
+
+    def of_law(self, law: Distribution) -> Floats:
+        return law.mean()
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        mean = sample.y.mean()
+        return Empirical(mean, sample.y - mean)
+
+
+@dataclass(frozen=True)
+class TrimmedMean(Focus):
+    """The mean without the fraction `trim` at each end: 0 is the mean and 0.5 the median."""
+
+    trim: float = 0.2
+
+    def __post_init__(self) -> None:
+        check_number(self.trim, "trim", 0, 0.5)
+
+    @property
+    def name(self) -> str:
+        return {0: "mean", 0.5: "median"}.get(self.trim, f"{100 * self.trim:g}% trimmed mean")
+
+    def of_law(self, law: Distribution) -> Floats:
+        return law.mean(float(self.trim))
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        y, n = sample.y, sample.n
+        # The nudge makes 0.29 × 100 come to 29.
+        m = min(int(self.trim * n * (1 + 1e-12)), (n - 1) // 2)
+        kept = y[m : n - m]
+        winsorised = np.clip(y, kept[0], kept[-1])
+        influence = (winsorised - winsorised.mean()) * n / kept.size
+        # With few values left that is erratic, and the estimate is nearly the median.
+        enough = min(20, n / 2)
+        if m == 0 or kept.size >= enough:
+            return Empirical(kept.mean(), influence)
+        median = quantile(sample, 0.5)
+        share = (kept.size - 2) / (enough - 2) if kept.size > 2 else 0
+        blend = share * influence + (1 - share) * median.influence
+        return Empirical(kept.mean(), blend, median.step)
+
+
+@dataclass(frozen=True)
+class Quantile(Focus):
+    """The value below which the fraction `p` lies."""
+
+    p: float = 0.5
+
+    def __post_init__(self) -> None:
+        if check_number(self.p, "p", 0, 1) in (0, 1):
+            raise InputError("p must be above 0 and below 1: an extreme has no standard error.")
+
+    @property
+    def name(self) -> str:
+        return "median" if self.p == 0.5 else f"{100 * self.p:g}% quantile"
+
+    def of_law(self, law: Distribution) -> Floats:
+        return law.ppf(self.p)
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        return quantile(sample, self.p)
+
+
+@dataclass(frozen=True)
+class IQR(Focus):
+    """The distance between the quartiles."""
+
+    name = "interquartile range"
+    bounds = (0.0, np.inf)
+
+    def of_law(self, law: Distribution) -> Floats:
+        return np.diff(law.ppf([0.25, 0.75]))
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        low, high = quantile(sample, 0.25), quantile(sample, 0.75)
+        step = max(low.step, high.step)
+        return Empirical(high.value - low.value, high.influence - low.influence, step)
+
+
+@dataclass(frozen=True)
+class MAD(Focus):
+    """The median absolute deviation from the median, unscaled."""
+
+    name = "median absolute deviation"
+    bounds = (0.0, np.inf)
+
+    def of_law(self, law: Distribution) -> Floats:
+        quartiles = law.ppf([0.25, 0.5, 0.75])
+        median, gaps = quartiles[..., 1:2], np.diff(quartiles)
+        # Bisect: half the mass is within the MAD, so it lies between the two quartile gaps.
+        low, high = gaps.min(axis=-1, keepdims=True), gaps.max(axis=-1, keepdims=True)
+        for _ in range(40):
+            middle = (low + high) / 2
+            if not np.any(high - low > 1e-10 * high):
+                break
+            short = np.diff(law.cdf(median + middle * [-1, 1])) < 0.5
+            low, high = np.where(short, middle, low), np.where(short, high, middle)
+        return middle
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        median = quantile(sample, 0.5)
+        deviations = np.abs(sample.y - median.value)
+        mad = float(np.median(deviations))
+        below, above = density(sample, median.value - mad), density(sample, median.value + mad)
+        # Rounding must not separate deviations that are tied.
+        within = deviations <= mad * (1 + 1e-9)
+        influence = (0.5 - within - (above - below) * median.influence) / (above + below)
+        return Empirical(mad, influence, grid_step(sample, median.value + mad))
+
+
+@dataclass(frozen=True)
+class StdDev(Focus):
+    """The standard deviation; for a sample, with divisor n."""
+
+    name = "standard deviation"
+    bounds = (0.0, np.inf)
+
+    def of_law(self, law: Distribution) -> Floats:
+        return law.std()
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        squares = (sample.y - sample.y.mean()) ** 2
+        sd = np.sqrt(squares.mean())
+        return Empirical(sd, (squares - sd**2) / (2 * sd))
+
+
+@dataclass(frozen=True)
+class Exceedance(Focus):
+    """The probability of a value above `threshold`."""
+
+    threshold: float
+    bounds = (0.0, 1.0)
+
+    def __post_init__(self) -> None:
+        check_number(self.threshold, "threshold", -1e300, 1e300)
+
+    @property
+    def name(self) -> str:
+        return f"share above {self.threshold:g}"
+
+    def of_law(self, law: Distribution) -> Floats:
+        return 1 - law.cdf(self.threshold)
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        above = sample.y > self.threshold
+        # The step is the "rule of three", which bounds a share of which no case was seen.
+        return Empirical(above.mean(), above - above.mean(), 3 / sample.n)
+
+
+class Combined(Focus):
+    """A smooth function of several foci.
+
+    >>> Combined(lambda high, low: high / low, Quantile(0.9), Quantile(0.1), name="90/10 ratio")
+    <focus 90/10 ratio>
+    """
+
+    def __init__(self, function: Callable[..., float], *foci: Focus, name: str = "") -> None:
+        if not callable(function) or not foci or not all(isinstance(f, Focus) for f in foci):
+            raise InputError("Combined takes a function, and then one focus for each argument.")
+        self.function, self.foci = function, foci
+        self._name = name or "function of the " + " and the ".join(focus.name for focus in foci)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def of_law(self, law: Distribution) -> Floats:
+        return np.vectorize(self._at, otypes=[float])(*(focus.of_law(law) for focus in self.foci))
+
+    def of_sample(self, sample: SortedSample) -> Empirical:
+        parts = [focus.of_sample(sample) for focus in self.foci]
+        values = np.array([part.value for part in parts])
+        influence, step = np.zeros(sample.n), 0.0
+        for part, axis in zip(parts, np.eye(len(parts)), strict=True):
+            h = 1e-3 * part.influence.std() / np.sqrt(sample.n) or 1e-9
+            slope = (self._at(*(values + h * axis)) - self._at(*(values - h * axis))) / (2 * h)
+            influence += slope * part.influence
+            step = max(step, abs(slope) * part.step)
+        return Empirical(self._at(*values), influence, step)
+
+    def _at(self, *values: float) -> float:
+        """The function, or NaN where it is undefined, as a model's value may well make it."""
+        try:
+            return float(self.function(*np.array(values)))
+        except (ArithmeticError, ValueError):
+            return np.nan
+
+    def __repr__(self) -> str:
+        return f"<focus {self.name}>"

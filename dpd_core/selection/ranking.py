@@ -1,0 +1,152 @@
+"""The result of a focused comparison: the table, the winner and the average."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dpd_core.selection.criterion import averaging_weights, fic_score, nonparametric_interval
+from dpd_core.selection.empirical import Empirical
+from dpd_core.selection.foci import Focus
+
+NONPARAMETRIC = "nonparametric"
+# From here up, far outliers have lost their hold on a fit.
+ROBUST_ALPHA = 0.3
+
+
+class Candidate(NamedTuple):
+    model: str
+    alpha: float
+    estimate: float
+    variance: float  # v/n
+    bias_variance: float  # κ/n
+
+
+class Skipped(NamedTuple):
+    model: str
+    alpha: float
+    reason: str
+
+
+class Answer(NamedTuple):
+    """An estimate of the focus, with an interval that allows for its having been chosen."""
+
+    model: str
+    alpha: float
+    estimate: float
+    interval: tuple[float, float]
+
+    @property
+    def label(self) -> str:
+        return self.model if np.isnan(self.alpha) else f"{self.model} at α = {self.alpha:g}"
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        return f"{self.estimate:.5g} ({low:.5g} to {high:.5g}), {self.label}"
+
+
+class Ranking:
+    """Candidates for one focus, best first.
+
+    `table` ranks them and `skipped` lists the others, with reasons. `best`, `average` and
+    `nonparametric` each have an `estimate` and an `interval`. `robust_consensus` is what the robust
+    fits say if they agree with each other and not with the winner, and otherwise None.
+    """
+
+    def __init__(
+        self,
+        focus: Focus,
+        candidates: list[Candidate],
+        skipped: list[Skipped],
+        groups: list[Empirical],
+        notes: list[str],
+        level: float,
+        sharpness: float,
+    ) -> None:
+        """The first of the candidates is the nonparametric one."""
+        self.focus, self.level, self._skipped = focus, level, skipped
+        self.name = focus.name if len(groups) == 1 else f"difference in {focus.name}"
+        self._bounds = focus.bounds if len(groups) == 1 else (-np.inf, np.inf)
+
+        model, alpha, estimate, variance, kappa = map(np.array, zip(*candidates, strict=True))
+        bias = estimate - estimate[0]
+        fic = fic_score(bias, variance, kappa)
+        counts = Counter(model)
+        prior = 1 / np.array([counts[name] for name in model])
+        weight = averaging_weights(fic, fic[0], prior, sharpness)
+        # Some candidates are one estimate by two routes. Rounding must not decide between them.
+        order = np.argsort(np.round(fic / (fic[0] or 1), 7) if fic[0] else fic, kind="stable")
+        columns = {"model": model, "alpha": alpha, "estimate": estimate, "bias": bias}
+        columns |= {"se": np.sqrt(variance), "root_fic": np.sqrt(fic), "weight": weight}
+        self._columns = {name: values[order] for name, values in columns.items()}
+
+        value, winner = float(estimate[0]), candidates[order[0]]
+        self._interval = nonparametric_interval(value, groups, level)
+        self.nonparametric = Answer(NONPARAMETRIC, np.nan, value, self._clipped(*self._interval))
+        self.best = self._answer(winner.model, winner.alpha, float(winner.estimate))
+        self.average = self._answer("weighted average", np.nan, float(weight @ estimate))
+
+        self.robust_consensus = _robust_consensus(candidates, winner)
+        self.notes = notes + self._skipped_notes()
+        if self.robust_consensus is not None:
+            self.notes.append(
+                f"The robust fits agree on about {self.robust_consensus:.4g}, away from the "
+                f"winner's {self.best.estimate:.4g}. FIC aims at the {self.name} of all the data, "
+                "outliers included; if those are errors and the models suit the rest, prefer the "
+                "robust fits."
+            )
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """model, alpha, estimate, bias (from the nonparametric estimate), se, root_fic, weight."""
+        return pd.DataFrame(self._columns)
+
+    @cached_property
+    def skipped(self) -> pd.DataFrame:
+        """model, alpha and reason for each candidate that could not be ranked."""
+        return pd.DataFrame(self._skipped, columns=Skipped._fields)
+
+    def _answer(self, model: str, alpha: float, estimate: float) -> Answer:
+        """The interval is centred, and holds the nonparametric one, which no choice biases."""
+        reach = max(estimate - self._interval[0], self._interval[1] - estimate)
+        return Answer(model, alpha, estimate, self._clipped(estimate - reach, estimate + reach))
+
+    def _clipped(self, low: float, high: float) -> tuple[float, float]:
+        return float(max(low, self._bounds[0])), float(min(high, self._bounds[1]))
+
+    def _skipped_notes(self) -> list[str]:
+        alphas: dict[tuple[str, str], list[str]] = {}
+        for model, alpha, reason in self._skipped:
+            alphas.setdefault((model, reason), []).append(f"{alpha:g}")
+        return [
+            f"Not ranked: {model} at α = {' to '.join(at[:: len(at) - 1 or 1])}. {reason}"
+            for (model, reason), at in alphas.items()
+        ]
+
+    def __repr__(self) -> str:
+        table = self.table.to_string(max_rows=None, float_format="{:.4g}".format, na_rep="")
+        lines = table.splitlines()
+        if len(lines) > 11:
+            lines[11:] = [f"… and {len(lines) - 11} more in .table"]
+        return "\n".join(
+            [
+                f"FIC ranking for the {self.name}, with {100 * self.level:g}% intervals",
+                *(f"  {answer!r}" for answer in (self.best, self.average)),
+                *lines,
+                *(f"Note: {note}" for note in self.notes),
+            ]
+        )
+
+
+def _robust_consensus(candidates: list[Candidate], winner: Candidate) -> float | None:
+    robust = [candidate for candidate in candidates if candidate.alpha >= ROBUST_ALPHA]
+    if not robust:
+        return None
+    low, centre, high = np.quantile([candidate.estimate for candidate in robust], [0.2, 0.5, 0.8])
+    noise = np.sqrt(np.median([candidate.bias_variance for candidate in robust]))
+    gap = abs(centre - winner.estimate)
+    return (
+        float(centre) if gap > max(high - low, 1.5 * noise, np.sqrt(winner.variance) / 2) else None
+    )
