@@ -1,6 +1,5 @@
 """Simulations as the dashboard offers them: their settings, controls and presets."""
 
-import functools
 from dataclasses import asdict, dataclass, replace
 from typing import ClassVar, TypeVar
 
@@ -9,6 +8,7 @@ import streamlit as st
 
 import dpd_core as dpd
 from dpd_app import settings
+from dpd_app.cache import Cache
 from dpd_app.dataset import Dataset
 
 POINTS = (20, 30, 50, 100, 200, 400, 799, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
@@ -16,6 +16,12 @@ NOISES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0)
 SHARES = tuple(percent / 100 for percent in range(51))
 SIZES = (2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 15.0, 20.0, 50.0, 100.0)
 SHARE_HELP = "The share of the simulated points that are outliers."
+_KIND_HELP = "  \n".join(
+    f"**{k.capitalize()}:** {v.lower()}" for k, v in dpd.CONTAMINATIONS.items()
+)
+
+# Room for every stop of one contamination slider and a few other designs, unless they are large.
+_SMALL, _LARGE = Cache(128), Cache(4)
 
 _LAW_TITLES = {
     "student-t": "Student's t (3 df)",
@@ -64,10 +70,12 @@ def use(design: CurveDesign | SampleDesign) -> None:
     settings.stored()["source"] = "simulation"
 
 
-# Room for every stop of one contamination slider, and for a few other designs besides.
-@functools.lru_cache(maxsize=96)
 def simulated(design: CurveDesign | SampleDesign) -> Dataset:
     """The data set of a design, shared by everyone who asks for it."""
+    return (_SMALL if design.n <= 1000 else _LARGE).get(design, lambda: _simulate(design))
+
+
+def _simulate(design: CurveDesign | SampleDesign) -> Dataset:
     if isinstance(design, CurveDesign):
         points = dpd.simulate_curve(**asdict(design))
         frame = _numbered(x=points.x, y=points.y)
@@ -115,8 +123,7 @@ def controls(default: Design) -> Design:
     with right:
         kind = settings.choice(
             "Kind of outlier", prefix + "kind", dpd.CONTAMINATIONS, default.kind,
-            format_func=str.capitalize,
-            help=" ".join(f"**{k.capitalize()}:** {v.lower()}." for k, v in dpd.CONTAMINATIONS.items()),
+            format_func=str.capitalize, help=_KIND_HELP,
         )  # fmt: skip
         share = settings.stepped(
             "Contamination", prefix + "share", SHARES, default.share,

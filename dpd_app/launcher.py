@@ -1,6 +1,7 @@
 """The `dpd-explorer` command."""
 
 import argparse
+import socket
 import threading
 import webbrowser
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ import streamlit as st
 from streamlit.web import cli
 
 from dpd_app import navigation, server
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -26,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not options.no_browser:
         # On a thread, because a text browser does not return.
         server.ON_START.append(threading.Thread(target=_open_browser, daemon=True).start)
-    flags = [f"--server.address={options.host}"]
+    printed = socket.gethostname() if options.host in _EVERY_INTERFACE else options.host
+    flags = [f"--server.address={options.host}", f"--browser.serverAddress={printed}"]
     if options.port is not None:
         flags.append(f"--server.port={options.port}")
     cli.main(["run", str(navigation.SITE / "app.py"), *flags], prog_name="streamlit")
@@ -40,5 +44,5 @@ def _port(text: str) -> int:
 
 def _open_browser() -> None:
     host = st.get_option("server.address")
-    host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    host = "localhost" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     webbrowser.open(f"http://{host}:{st.get_option('server.port')}")

@@ -1,5 +1,8 @@
 """The top of an analysis page: its title, the data in use, and the switch to other data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 from dpd_app import navigation, source, text
@@ -28,6 +31,19 @@ def describe(data: Dataset) -> str:
         return f"{data.title} · {size}"
     shown = data.y_name if data.x_name is None else f"{data.y_name} against {data.x_name}"
     return f"{data.title} · {shown} · {size}"
+
+
+def exists(name: str) -> bool:
+    """Whether there is a page of this name."""
+    return navigation.find(name) is not None
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[None]:
+    """Show a spinner while slow work runs, without moving or remounting what the work draws."""
+    content = st.container()
+    with st.spinner(doing, show_time=True), content:
+        yield
 
 
 def link(name: str, label: str) -> None:

@@ -44,7 +44,7 @@ def _example_controls(wants_x: bool) -> Dataset:
     )
     settings.stored()["example"] = name  # so that the next page shows the same one
     example = dpd.EXAMPLES[name]
-    start = example.x or ROW_NUMBER, example.y
+    start = example.x, example.y
     data = _example(name, *_column_controls(_example_frame(name), name, start, wants_x))
     st.caption(data.caption)
     return data
@@ -52,19 +52,19 @@ def _example_controls(wants_x: bool) -> Dataset:
 
 def _file_controls(file: upload.Upload, wants_x: bool) -> Dataset:
     frame, notes = file.table.frame, tuple(file.table.notes)
-    x, y = _column_controls(frame, "file", columns.suggested(frame), wants_x)
+    x, y = _column_controls(frame, "file", file.table.suggest_columns(), wants_x)
     return file.datasets.get((x, y), lambda: Dataset(file.name, frame, y, x, notes, private=True))
 
 
 def _column_controls(
-    frame: pd.DataFrame, prefix: str, start: tuple[str, str], wants_x: bool
+    frame: pd.DataFrame, prefix: str, start: tuple[str | None, str | None], wants_x: bool
 ) -> tuple[str | None, str]:
     with st.container(horizontal=True):
         x = None
         if wants_x:
             options = columns.x_columns(frame)
             x = settings.choice(
-                "x column", f"{prefix}_x", options, start[0], help="Numbers or dates."
+                "x column", f"{prefix}_x", options, start[0] or ROW_NUMBER, help="Numbers or dates."
             )
         label, options = "y column" if wants_x else "Column", columns.numeric_columns(frame)
         y = settings.choice(label, f"{prefix}_y", options, start[1], help="The values to analyse.")

@@ -35,6 +35,7 @@ SERIES = (SPLINE, LEAST_SQUARES, KERNEL, KERNEL_LEAST_SQUARES, PENALIZED, "#56b4
 
 GRID = "rgba(128,128,128,0.16)"
 CLEAR = "rgba(0,0,0,0)"
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 MAX_MARKERS = 2000
 
 # For `figure.show(config=CONFIG)` and `write_html`: no button that uploads the chart.
@@ -49,6 +50,13 @@ def escape(text: object) -> str:
 def escape_hover(text: object) -> str:
     """Text that stays literal inside a hover template."""
     return escape(text).replace("%", "&#37;")
+
+
+def rounded(value: float, digits: int = 2) -> str:
+    """A number to a few significant digits, in plain notation unless it is huge or tiny."""
+    if value and not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}"
+    return f"{float(f'{value:.{digits}g}'):,.10g}"
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -127,7 +135,7 @@ def figure(
         "plot_bgcolor": CLEAR,
         "font": {"size": 14},
         "margin": {"l": 60, "r": 12, "t": 34, "b": 48},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": LEGEND,
         "hovermode": "closest",
         "xaxis": axis(x_title, range=x_range),
         "yaxis": axis(y_title, range=y_range),

@@ -1,0 +1,54 @@
+"""The sliders of the curves page."""
+
+import functools
+
+import dpd_core as dpd
+from dpd_app import designs
+from dpd_app.curves import fits
+from dpd_app.curves.options import Model
+from dpd_app.dataset import Dataset
+from dpd_app.live import Slider, alpha_slider, log_stops
+from dpd_core.plots.curves import LOOKS
+from dpd_core.plots.style import OUTLIER
+from dpd_core.plots.tuning import SMOOTHING_NAMES, smoothing_text
+
+_HELP = {
+    "spline": "The spline's penalty on bending. Higher is smoother, with fewer degrees of freedom.",
+    "kernel": "The width of the kernel method's window, in the units of x. Wider is smoother.",
+}
+
+
+def tuning_sliders(data: Dataset, model: Model) -> list[Slider]:
+    """α and each method's smoothness, resting at their automatic values."""
+    starts = [fits.automatic(data, model, method) for method in model.methods]
+    return [alpha_slider(automatic=starts[0].alpha), *map(_smoothing_slider, starts)]
+
+
+def contamination_sliders(data: Dataset) -> list[Slider]:
+    """The share of outliers when simulating; otherwise nothing."""
+    if not data.simulation:
+        return []
+    slider = Slider(
+        "share",
+        "Contamination",
+        designs.SHARES,
+        describe="{:.0%} of the points".format,
+        start=data.design.share,
+        help=designs.SHARE_HELP,
+        setting="curve_share",
+        colour=OUTLIER,
+    )
+    return [slider]
+
+
+def _smoothing_slider(fit: dpd.CurveFit) -> Slider:
+    look = LOOKS[fit.method]
+    return Slider(
+        SMOOTHING_NAMES[fit.method],
+        look.smoothing,
+        log_stops(*fit.smoothing_range),
+        describe=functools.cache(functools.partial(smoothing_text, fit)),
+        automatic=fit.smoothing,
+        help=_HELP[fit.method],
+        colour=look.colour,
+    )

@@ -1,0 +1,79 @@
+"""The views of the curves page: each turns the fits into a frame of the live chart."""
+
+import pandas as pd
+
+import dpd_core as dpd
+from dpd_app.curves.fits import Tuned, automatic, simulation_of
+from dpd_app.curves.options import Model
+from dpd_app.dataset import Dataset, per_dataset
+from dpd_app.live import Frame, Readout
+from dpd_core.plots.curves import LOOKS, curve_figure, pull_sentence, typical_miss
+from dpd_core.plots.style import rounded
+from dpd_core.plots.tuning import cross_validation_figure, sensitivity_figure, smoothing_text
+
+
+def fit_view(tuned: Tuned, band: str | None = None, level: float = 0.95) -> Frame:
+    """The robust curves and their least-squares twins over the data."""
+    fits, twins, canvas = tuned.fits, tuned.twins, tuned.canvas
+    truth = tuned.simulation.truth if tuned.simulation else None
+    figure = curve_figure(*fits, twins=twins, truth=truth, band=band, level=level, canvas=canvas)
+    sentence = pull_sentence(fits[0], twins[0], canvas)
+    return Frame(figure, sentence, _readouts(tuned), tuned.automatic)
+
+
+def sensitivity_view(tuned: Tuned) -> Frame:
+    """The fan of curves over α, and the map that sets the sliders."""
+    result = _sensitivity(tuned.data, tuned.model)
+    truth = tuned.simulation.truth if tuned.simulation else None
+    measure = "the error against the truth" if truth else "the distance from the automatic fit"
+    hint = Readout(f"The map shows {measure}.", "Click it to set the sliders.")
+    return Frame(
+        sensitivity_figure(result, tuned.fits[0], truth, tuned.canvas), result.verdict, [hint]
+    )
+
+
+def cross_validation_view(tuned: Tuned) -> Frame:
+    """How well each smoothness predicts points that were left out."""
+    fit = tuned.fits[0]
+    tables = [_cross_validation(tuned.data, tuned.model, f.method, f.alpha) for f in tuned.fits]
+    best = tables[0]["smoothing"][tables[0]["score"].idxmin()]
+    sentence = f"The {fit.method} predicts left-out points best at {smoothing_text(fit, best)}."
+    hint = Readout(
+        "Lower is better; a flat stretch is all equally good.", "Click a point to use it."
+    )
+    return Frame(cross_validation_figure(*tuned.fits, tables=tables), sentence, [hint])
+
+
+def outlier_table(tuned: Tuned) -> pd.DataFrame:
+    """The flagged points under the user's own row numbers, with x, y, fit, z and weight."""
+    table = tuned.fits[0].outliers()
+    return table.assign(row=tuned.data.frame.index[table["row"]])
+
+
+def _readouts(tuned: Tuned) -> list[Readout]:
+    """Each curve's error against the truth, or else its typical distance from the points."""
+    first, simulation = tuned.fits[0], tuned.simulation
+
+    def error(fit: dpd.CurveFit) -> str:
+        return rounded(simulation.error(fit.predict) if simulation else typical_miss(fit), 2)
+
+    readouts = [Readout("Error against the truth:" if simulation else "Median miss:", "")]
+    for fit, twin in zip(tuned.fits, tuned.twins, strict=True):
+        look = LOOKS[fit.method]
+        readouts += [
+            Readout(look.name, error(fit), look.colour),
+            Readout("least squares", error(twin), look.twin_colour),
+        ]
+    return readouts if simulation else [*readouts, Readout("Noise σ", rounded(first.scale))]
+
+
+@per_dataset
+def _sensitivity(data: Dataset, model: Model) -> dpd.Sensitivity:
+    simulation = simulation_of(data)
+    fit = automatic(data, model, model.methods[0])
+    return dpd.sensitivity(fit, truth=simulation.truth if simulation else None)
+
+
+@per_dataset
+def _cross_validation(data: Dataset, model: Model, method: str, alpha: float) -> pd.DataFrame:
+    return automatic(data, model, method).refit(alpha=alpha).cross_validation()

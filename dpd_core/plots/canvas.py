@@ -1,0 +1,83 @@
+"""The part of a curve plot that the tuning does not change: axes, grid and drawn points."""
+
+from typing import Any
+
+import numpy as np
+
+from dpd_core import CurveFit
+from dpd_core.inputs import Floats
+from dpd_core.plots import style
+from dpd_core.plots.axes import XAxis
+
+# The y axis follows outliers for this many times the height of the other points.
+REACH = 2.0
+# Far points fade to rings instead of vanishing.
+_SHADES = [[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.85)]]
+
+
+class Canvas:
+    """Built once from one fit, it holds the axes still for every other fit to the same data."""
+
+    def __init__(
+        self,
+        fit: CurveFit,
+        x_title: str = "x",
+        y_title: str = "y",
+        y_range: tuple[float, float] | None = None,
+    ) -> None:
+        self.axis, self.x_title, self.y_title = XAxis(fit.x), x_title, y_title
+        x, y = self.axis.numbers, fit.y
+        usable = np.isfinite(x) & np.isfinite(y)
+        self.y_range = y_range or visible_range(y[usable & ~fit.is_outlier], y[usable])
+        self.x_range = style.padded_range(x[usable], 0.015)
+
+        self.count = int(usable.sum())
+        rows = style.thin(x, y, keep=fit.is_outlier)
+        inside = (y[rows] >= self.y_range[0]) & (y[rows] <= self.y_range[1])
+        self.rows, self.far_rows = rows[inside], rows[~inside]
+        self.y = y
+
+        steps = int(np.clip(12 * fit.edf, 300, 3000))
+        self.grid = np.linspace(x[usable].min(), x[usable].max(), steps)
+        self.grid_x = self.axis.from_numbers(self.grid)
+
+    def points(self, weights: Floats | None = None) -> list[style.Trace]:
+        """The points, shaded by weight if given. Those beyond the y axis sit at its edge."""
+        drawn = self.rows.size + self.far_rows.size
+        name = "Data" if drawn == self.count else f"Data ({drawn:,} of {self.count:,} drawn)"
+        look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.35)}
+        if weights is not None:
+            look = {
+                "color": np.round(weights[self.rows], 2).astype(np.float32),
+                "colorscale": _SHADES,
+                "cmin": 0,
+                "cmax": 1,
+                "line": {"color": style.DATA, "width": 1},
+            }
+        x, size = self.axis.numbers, style.marker_size(drawn)
+        cloud = style.markers(x[self.rows], self.y[self.rows], name, size=size, **look)
+        weight = "" if weights is None else "<br>weight %{marker.color:.2f}"
+        cloud["hovertemplate"] = "%{x}, %{y}" + weight + "<extra></extra>"
+        return [cloud, self._far_points()] if self.far_rows.size else [cloud]
+
+    def layout(self) -> dict[str, Any]:
+        """Both axes, at their fixed ranges."""
+        return {
+            "xaxis": self.axis.layout(self.x_title, range=self.x_range),
+            "yaxis": style.axis(self.y_title, range=self.y_range),
+        }
+
+    def _far_points(self) -> style.Trace:
+        y = self.y[self.far_rows]
+        edge = np.clip(y, *style.padded_range(self.y_range, -0.015))
+        symbols = np.where(y > edge, "triangle-up", "triangle-down").tolist()
+        x = self.axis.numbers[self.far_rows]
+        trace = style.markers(x, edge, "Off the scale", symbol=symbols, color=style.OUTLIER, size=9)
+        return trace | {"customdata": y, "hovertemplate": "%{x}, %{customdata}<extra></extra>"}
+
+
+def visible_range(ordinary: Floats, every: Floats) -> tuple[float, float]:
+    """A y axis for the ordinary values and the nearer outliers, so that a −999 squashes nothing."""
+    low, high = style.padded_range(ordinary if ordinary.size else every)
+    reach = REACH * (high - low)
+    return style.padded_range(every[(every >= low - reach) & (every <= high + reach)], 0.06)

@@ -1,0 +1,123 @@
+"""Fitted curves over their data, and a sentence on what the robustness did."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dpd_core import CurveFit
+from dpd_core.inputs import Floats
+from dpd_core.plots import style
+from dpd_core.plots.canvas import Canvas
+
+
+class Look(NamedTuple):
+    """How a method and its least-squares twin appear everywhere."""
+
+    name: str
+    colour: str
+    twin_name: str
+    twin_colour: str
+    smoothing: str
+
+
+LOOKS = {
+    "spline": Look(
+        "DPD-P1 spline", style.SPLINE, "Least-squares spline", style.LEAST_SQUARES, "Smoothness λ"
+    ),
+    "kernel": Look(
+        "DPD-P2 kernel",
+        style.KERNEL,
+        "Least-squares kernel",
+        style.KERNEL_LEAST_SQUARES,
+        "Bandwidth",
+    ),
+}
+
+
+def curve_figure(
+    *fits: CurveFit,
+    twins: Sequence[CurveFit] | None = None,
+    truth: Callable[[Floats], Floats] | None = None,
+    band: str | None = None,
+    level: float = 0.95,
+    canvas: Canvas | None = None,
+) -> go.Figure:
+    """Fits to the same data, beside their least-squares twins (`twins=()` for none).
+
+    The first fit shades the points by their weights, and has the band of the kind `band`.
+    A `canvas` gives the axes their titles.
+
+    >>> import dpd_core as dpd
+    >>> data = dpd.simulate_curve()
+    >>> figure = curve_figure(dpd.fit_spline(data.x, data.y), truth=data.truth, band="pointwise")
+    """
+    first = fits[0]
+    canvas = canvas or Canvas(first)
+    twins = [fit.least_squares() for fit in fits] if twins is None else twins
+
+    traces = [_band(first, canvas, band, level)] if band else []
+    traces += canvas.points(first.weights)
+    if truth:
+        traces.append(truth_line(truth, canvas))
+    for twin in reversed(twins):
+        look, y = LOOKS[twin.method], twin.predict(canvas.grid_x)
+        dashes = "9px,5px" if twin.method == "spline" else "4px,4px"
+        traces.append(style.line(canvas.grid, y, look.twin_name, look.twin_colour, dash=dashes))
+    traces += [fit_line(fit, canvas) for fit in reversed(fits)]
+    legend = style.LEGEND | {"traceorder": "reversed"}  # what is drawn on top is listed first
+    return style.figure(traces, legend=legend, **canvas.layout())
+
+
+def fit_line(fit: CurveFit, canvas: Canvas) -> style.Trace:
+    """A robust fit, in its method's colour."""
+    look = LOOKS[fit.method]
+    return style.line(canvas.grid, fit.predict(canvas.grid_x), look.name, look.colour)
+
+
+def truth_line(truth: Callable[[Floats], Floats], canvas: Canvas) -> style.Trace:
+    """The true curve."""
+    return style.line(canvas.grid, truth(canvas.grid_x), "Truth", style.TRUTH, dash="dot", width=2)
+
+
+def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Canvas | None = None) -> str:
+    """How far the outliers pull least squares, and how much they still count in `fit`."""
+    grid = (canvas or Canvas(fit)).grid_x
+    gaps = twin.predict(grid) - fit.predict(grid)
+    gap = gaps[np.abs(gaps).argmax()]
+    size, count = style.rounded(abs(gap)), int(fit.is_outlier.sum())
+    points = "1 point" if count == 1 else f"{count:,} points"
+
+    if fit.alpha == 0 and abs(gap) <= 0.01 * fit.scale:
+        return "At α = 0 every point counts in full, so the robust fit is least squares."
+    if not count:
+        return f"No point stands out as an outlier, and least squares differs by at most {size}."
+    kept = fit.weights[fit.is_outlier].mean()
+    if kept > 0.15:
+        return (
+            f"The robust fit still gives {kept:.0%} weight to the {points} far from it, "
+            f"and differs from least squares by at most {size}."
+        )
+    if fit.scale_varies:  # the twin also differs by giving noisy stretches their full weight
+        return (
+            f"The robust fit sets aside {points} and allows for noise that varies; "
+            f"least squares lies as much as {size} {'above' if gap > 0 else 'below'} it."
+        )
+    return (
+        f"Least squares is pulled {'up' if gap > 0 else 'down'} as much as {size} "
+        f"by {points} that the robust fit sets aside."
+    )
+
+
+def typical_miss(fit: CurveFit) -> float:
+    """The median distance of the points from the curve."""
+    return float(np.nanmedian(np.abs(fit.residuals)))
+
+
+def _band(fit: CurveFit, canvas: Canvas, kind: str, level: float) -> style.Trace:
+    lower, upper = fit.band(canvas.grid_x, level=level, kind=kind)
+    x, y = np.concatenate([canvas.grid, canvas.grid[::-1]]), np.concatenate([lower, upper[::-1]])
+    colour = LOOKS[fit.method].colour
+    outline = style.line(x, y, f"{level:.0%} {kind} band", colour, width=0, hoverinfo="skip")
+    return outline | {"fill": "toself", "fillcolor": style.translucent(colour, 0.22)}

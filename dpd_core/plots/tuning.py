@@ -1,0 +1,126 @@
+"""How a curve depends on its tuning: the sensitivity view and the cross-validation curve.
+
+A trace's `meta` names the quantity on each axis, so that a click on it can set the tuning.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dpd_core import CurveFit, Sensitivity
+from dpd_core.inputs import Floats
+from dpd_core.plots import style
+from dpd_core.plots.canvas import Canvas
+from dpd_core.plots.curves import LOOKS, fit_line, truth_line
+
+SMOOTHING_NAMES = {"spline": "lam", "kernel": "bandwidth"}
+_RING = {"size": 15, "color": "white", "line": {"color": "black", "width": 3}}
+
+
+def sensitivity_figure(
+    result: Sensitivity,
+    fit: CurveFit,
+    truth: Callable[[Floats], Floats] | None = None,
+    canvas: Canvas | None = None,
+) -> go.Figure:
+    """The fan of curves over α, and the map over α and smoothness with `fit` marked on it.
+
+    Pass the `truth` that `dpd.sensitivity` was given, if any.
+    """
+    canvas, look = canvas or Canvas(fit), LOOKS[fit.method]
+    x, traces = canvas.axis.to_numbers(result.x), canvas.points()
+    for alpha, y in zip(result.alphas, result.fan, strict=True):
+        colour = style.translucent(look.colour, 0.4) if alpha else look.twin_colour
+        curve = style.line(x, y, f"α = {alpha:.3g}", colour, width=1.5)
+        traces.append(curve | {"showlegend": bool(alpha == 0)})
+    traces[-1] |= {"name": f"α up to {result.alphas[-1]:g}", "showlegend": True}
+    if truth:
+        traces.append(truth_line(truth, canvas))
+    traces.append(fit_line(fit, canvas) | {"name": "Your tuning"})
+
+    on_map = {"xaxis": "x2", "yaxis": "y2", "showlegend": False}
+    measure = "Error" if truth else "Distance"
+    here = style.markers([fit.smoothing], [fit.alpha], "Your tuning", **_RING)
+    traces += [
+        _map(result, measure) | on_map | _sets(x=SMOOTHING_NAMES[fit.method], y="alpha"),
+        here | on_map | {"hoverinfo": "skip"},
+    ]
+    layout = canvas.layout()
+    layout["xaxis"]["domain"] = [0, 0.52]
+    return style.figure(
+        traces,
+        **layout,
+        xaxis2=_log_axis(look.smoothing, result.smoothings, domain=[0.61, 1], anchor="y2"),
+        yaxis2=style.axis("Robustness α", range=[-0.03, 1.03], anchor="x2", showgrid=False),
+    )
+
+
+def cross_validation_figure(
+    *fits: CurveFit, tables: Sequence[pd.DataFrame] | None = None
+) -> go.Figure:
+    """Each fit's robust cross-validation curve, side by side, with its own smoothness marked.
+
+    `tables` are the results of `fit.cross_validation()`, where they are already at hand.
+    """
+    tables = tables or [fit.cross_validation() for fit in fits]
+    traces, layout = [], {}
+    for place, (fit, table) in enumerate(zip(fits, tables, strict=True)):
+        look, suffix = LOOKS[fit.method], str(place + 1) if place else ""
+        table = table.sort_values("smoothing")
+        smoothing, score = table["smoothing"].to_numpy(), table["score"].to_numpy()
+        axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+        curve = style.line(smoothing, score, look.name, look.colour, mode="lines+markers")
+        curve["customdata"] = table["edf"].to_numpy()
+        curve["hovertemplate"] = "%{x:.3g}: %{customdata:.1f} degrees of freedom<extra></extra>"
+        height = np.interp(np.log(fit.smoothing), np.log(smoothing), score)
+        here = style.markers([fit.smoothing], [height], "Your tuning", **_RING)
+        traces += [
+            curve | axes | _sets(x=SMOOTHING_NAMES[fit.method]),
+            here | axes | {"hoverinfo": "skip", "showlegend": place == len(fits) - 1},
+        ]
+        domain = [(place + 0.12 * bool(place)) / len(fits), (place + 1) / len(fits)]
+        layout[f"xaxis{suffix}"] = _log_axis(
+            look.smoothing, smoothing, domain=domain, anchor=f"y{suffix}"
+        )
+        layout[f"yaxis{suffix}"] = style.axis(
+            "" if place else "Robust prediction error",
+            range=style.padded_range(score, 0.08),
+            anchor=f"x{suffix}",
+        )
+    return style.figure(traces, **layout)  # type: ignore[arg-type]
+
+
+def smoothing_text(fit: CurveFit, smoothing: float) -> str:
+    """A value of λ or of the bandwidth, with the degrees of freedom that it gives."""
+    value = f"{smoothing:.2g}" if fit.method == "spline" else style.rounded(smoothing)
+    return f"{value} ({fit.edf_at(smoothing):,.1f} degrees of freedom)"
+
+
+def _map(result: Sensitivity, measure: str) -> style.Trace:
+    surface = np.asarray(result.surface)
+    # Least squares is often far worse than all the rest, and would use up the colours.
+    ceiling = np.nanquantile(surface, 0.85)
+    return {
+        "type": "heatmap",
+        "x": result.smoothings,
+        "y": result.alphas,
+        "z": surface,
+        "zmin": np.nanmin(surface),
+        "zmax": ceiling,
+        "colorscale": "Cividis",
+        "reversescale": True,
+        "colorbar": {"title": {"text": measure}, "thickness": 12, "outlinewidth": 0},
+        "hovertemplate": f"α %{{y:.3g}} at %{{x:.3g}}<br>{measure} %{{z:.3g}}<extra></extra>",
+    }
+
+
+def _log_axis(title: str, values: Floats, **more: Any) -> dict[str, Any]:
+    ends = style.padded_range(np.log10(values), 0.03)
+    return style.axis(title, type="log", range=ends, exponentformat="power", nticks=6, **more)
+
+
+def _sets(**quantities: str) -> dict[str, Any]:
+    return {"meta": {"sets": quantities}}

@@ -1,0 +1,67 @@
+"""Robust curves beside least squares."""
+
+import streamlit as st
+
+from dpd_app import page, settings, text
+from dpd_app.curves import options, views
+from dpd_app.curves.fits import tuned
+from dpd_app.curves.sliders import contamination_sliders, tuning_sliders
+from dpd_app.live import Frame, Values, live_chart
+
+data = page.curve_data("Curves")
+
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    view = settings.switch(
+        "View", "curves_view", ["Fit", "Sensitivity", "Cross-validation"],
+        label_visibility="collapsed",
+    )  # fmt: skip
+    method = settings.switch("Method", "method", options.METHODS, label_visibility="collapsed")
+    has_band = settings.toggle(
+        "Uncertainty band", "band", disabled=view != "Fit",
+        help="How sure the robust curve is. Advanced has its kind and level.",
+    )  # fmt: skip
+    st.space("stretch")
+    with st.popover("Advanced", icon=":material/tune:", key="advanced"), st.container(width=340):
+        model = options.model_controls(options.METHODS[method])
+        band, level = options.band_controls()
+
+
+def draw(values: Values) -> Frame:
+    fits = tuned(data, model, values)
+    if view == "Sensitivity":
+        return views.sensitivity_view(fits)
+    if view == "Cross-validation":
+        return views.cross_validation_view(fits)
+    return views.fit_view(fits, band if has_band else None, level)
+
+
+with page.progress("Fitting…"):
+    sliders = tuning_sliders(data, model)
+    if view == "Fit":
+        sliders += contamination_sliders(data)
+    elif view == "Sensitivity":
+        sliders = sliders[:2]  # the map is of one method
+    values = live_chart(
+        "curves", sliders, draw, data=data, depends_on=(model, has_band, band, level), view=view
+    )
+
+result = tuned(data, model, values)
+outliers = views.outlier_table(result)
+
+with st.expander(f"Outliers: {len(outliers):,}", key="outliers"):
+    number = st.column_config.NumberColumn
+    st.dataframe(
+        outliers,
+        hide_index=True,
+        alt="The points that the robust fit flags as outliers",
+        column_config={
+            "row": number("Row", format="%d", help="As numbered in the file or on the Data page."),
+            "x": data.x_name,
+            "y": data.y_name,
+            "fit": number("Fit", format="%.5g"),
+            "z": number("Distance in σ", format="%.1f", help="The standardised residual."),
+            "weight": number("Weight", format="%.3f", help="1 counts in full; 0 is ignored."),
+        },
+    )
+
+text.show_notes(result.fits[0].notes)
