@@ -1,0 +1,84 @@
+"""One variable made ready for every route: its support, its ties and its bins."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dpd_core.densities.support import choose_support, without_wild_values
+from dpd_core.densities.ties import Ties
+from dpd_core.distributions.sample import SortedSample
+from dpd_core.distributions.support import Support
+from dpd_core.inputs import Floats, InputError
+
+MIN_VALUES = 5
+MIN_BINS, MAX_BINS = 8, 4000
+
+
+class Prepared:
+    """The values on their support mapped to [0, 1].
+
+    Attributes:
+        t: The sorted values outside heaps, with rounding undone. Smoothness is chosen from these
+            alone, since any criterion would follow a heap down to no smoothing at all.
+        heaps, heap_counts: Where the heaps are, and how many further values each holds.
+        step: The rounding step, or 0.
+    """
+
+    def __init__(self, values: ArrayLike, support: Support | None) -> None:
+        sample = SortedSample(values)
+        if sample.n < MIN_VALUES:
+            raise InputError(f"A density needs at least {MIN_VALUES} values, but y has {sample.n}.")
+        y, wild_note = without_wild_values(sample)
+        ties = Ties(y)
+        self.support, support_notes = choose_support(
+            sample, np.repeat(ties.values, ties.ordinary), ties.step, support
+        )
+        self.length = self.support[1] - self.support[0]
+        self.n, self.left_out = y.size, sample.n - y.size
+        self.t = self.to_unit(ties.spread(self.support))
+        self.heaps = self.to_unit(ties.values[ties.heaped > 0])
+        self.heap_counts = ties.heaped[ties.heaped > 0]
+        self.distinct = self.to_unit(ties.values)
+        self.step, self._origin = ties.step / self.length, self.to_unit(np.array(ties.origin))
+
+        self.notes = [*sample.notes, *wild_note, *support_notes]
+        if on_bounds := ties.counts[np.isin(ties.values, self.support)].sum():
+            self.notes.append(f"{on_bounds:,} values lie on a bound, and count as just inside it.")
+        if self.step > 0.002:
+            self.notes.append(
+                f"The values come in steps of {ties.step:.4g}; each stands for its whole step."
+            )
+
+    def to_unit(self, y: Floats) -> Floats:
+        return (y - self.support[0]) / self.length
+
+    def from_unit(self, t: Floats) -> Floats:
+        return self.support[0] + self.length * t
+
+    @cached_property
+    def typical_density(self) -> float:
+        """The density at the median observation, from the spacings of neighbours."""
+        k = min(int(np.sqrt(self.t.size)) + 1, self.t.size - 1)
+        return k / self.t.size / max(float(np.median(self.t[k:] - self.t[:-k])), 1e-9)
+
+    @cached_property
+    def automatic_bins(self) -> int:
+        """Bins that hold a handful of values where the data are typical, more in large samples."""
+        across_bulk = min(1.6 * self.t.size**0.6, 300)
+        return int(np.clip(across_bulk * self.typical_density, 2 * MIN_BINS, MAX_BINS / 2))
+
+    def edges(self, bins: int) -> Floats:
+        """About this many equal bins. For rounded values they are whole steps wide."""
+        if not 0 < self.step < 1 / MIN_BINS:
+            return np.linspace(0, 1, bins + 1)
+        width = self.step * max(1, round(1 / (bins * self.step)))
+        inner = np.arange((self._origin + self.step / 2) % width, 1, width)
+        # The end bins are between 0.4 and 1.4 times as wide as the others.
+        return np.r_[0, inner[(inner > 0.4 * width) & (inner < 1 - 0.4 * width)], 1]
+
+    def counts(self, edges: Floats, heaps: bool = True) -> Floats:
+        counts = np.diff(np.r_[0, np.searchsorted(self.t, edges[1:-1]), self.t.size]).astype(float)
+        if heaps:
+            np.add.at(counts, np.searchsorted(edges[1:-1], self.heaps, "right"), self.heap_counts)
+        return counts
