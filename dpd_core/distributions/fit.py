@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from dpd_core.distributions.catalogue import get_family
 from dpd_core.distributions.family import Family, columns
@@ -17,7 +18,15 @@ from dpd_core.distributions.path import NO_VARIANCE, Path
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.distributions.support import Support, check_support
 from dpd_core.distributions.tuning import warwick_jones
-from dpd_core.inputs import Floats, InputError, Mask, as_column, as_floats, check_number
+from dpd_core.inputs import (
+    Floats,
+    InputError,
+    Mask,
+    as_column,
+    as_floats,
+    check_choice,
+    check_number,
+)
 
 
 class DistributionFit:
@@ -74,6 +83,15 @@ class DistributionFit:
         values = self._path.influence(points.ravel(), slice(self._row, self._row + 1))[0]
         table = pd.DataFrame(values.T * self._factor, columns=list(self.params))
         return table if points.ndim else table.iloc[0]
+
+    def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
+        """A confidence interval; for a scale or shape it is symmetric in logarithms."""
+        value = self.params[check_choice(name, "name", self.params)]
+        reach = ndtri((1 + check_number(level, "level", 0.5, 0.9999)) / 2) * self.se[name]
+        if self.family.parameters[name] in ("location", "real"):
+            return float(value - reach), float(value + reach)
+        factor = float(np.exp(min(reach / value, 50)))
+        return value / factor, value * factor
 
     @property
     def covariance(self) -> pd.DataFrame:

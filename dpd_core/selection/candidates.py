@@ -96,7 +96,8 @@ class Candidates:
                     skipped.append(Skipped(name, alpha, reason))
                 else:
                     ranked.append(candidate)
-        return Ranking(focus, ranked, skipped, groups, self._notes(groups), level, sharpness)
+        notes = self._notes(groups)
+        return Ranking(focus, ranked, skipped, list(self.paths), groups, notes, level, sharpness)
 
     def fit(self, model: str, alpha: float, group: int = 0) -> DistributionFit:
         """One candidate's fitted distribution, for the sorted values of group 0 or 1."""

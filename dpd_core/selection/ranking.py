@@ -51,8 +51,9 @@ class Ranking:
     """Candidates for one focus, best first.
 
     `table` ranks them and `skipped` lists the others, with reasons. `best`, `average` and
-    `nonparametric` each have an `estimate` and an `interval`. `robust_consensus` is what the robust
-    fits say if they agree with each other and not with the winner, and otherwise None.
+    `nonparametric` each have an `estimate` and an `interval`. `robust_estimate` is the median over
+    the fits with α ≥ 0.3. `robust_consensus` is the same if those agree with each other and not
+    with the winner, and otherwise None.
     """
 
     def __init__(
@@ -60,13 +61,14 @@ class Ranking:
         focus: Focus,
         candidates: list[Candidate],
         skipped: list[Skipped],
+        models: list[str],
         groups: list[Empirical],
         notes: list[str],
         level: float,
         sharpness: float,
     ) -> None:
         """The first of the candidates is the nonparametric one."""
-        self.focus, self.level, self._skipped = focus, level, skipped
+        self.focus, self.models, self.level, self._skipped = focus, models, level, skipped
         self.name = focus.name if len(groups) == 1 else f"difference in {focus.name}"
         self._bounds = focus.bounds if len(groups) == 1 else (-np.inf, np.inf)
 
@@ -88,7 +90,11 @@ class Ranking:
         self.best = self._answer(winner.model, winner.alpha, float(winner.estimate))
         self.average = self._answer("weighted average", np.nan, float(weight @ estimate))
 
-        self.robust_consensus = _robust_consensus(candidates, winner)
+        robust = [candidate for candidate in candidates if candidate.alpha >= ROBUST_ALPHA]
+        self.robust_estimate = float(np.median([c.estimate for c in robust])) if robust else None
+        self.robust_consensus = (
+            self.robust_estimate if robust and _dissent(robust, winner) else None
+        )
         self.notes = notes + self._skipped_notes()
         if self.robust_consensus is not None:
             self.notes.append(
@@ -140,13 +146,10 @@ class Ranking:
         )
 
 
-def _robust_consensus(candidates: list[Candidate], winner: Candidate) -> float | None:
-    robust = [candidate for candidate in candidates if candidate.alpha >= ROBUST_ALPHA]
-    if not robust:
-        return None
+def _dissent(robust: list[Candidate], winner: Candidate) -> bool:
+    """Whether the robust fits are further from the winner than from each other, or than chance."""
     low, centre, high = np.quantile([candidate.estimate for candidate in robust], [0.2, 0.5, 0.8])
-    noise = np.sqrt(np.median([candidate.bias_variance for candidate in robust]))
-    gap = abs(centre - winner.estimate)
-    return (
-        float(centre) if gap > max(high - low, 1.5 * noise, np.sqrt(winner.variance) / 2) else None
+    chance = np.sqrt(np.median([candidate.bias_variance for candidate in robust]))
+    return abs(centre - winner.estimate) > max(
+        high - low, 1.5 * chance, np.sqrt(winner.variance) / 2
     )

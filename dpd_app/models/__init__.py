@@ -1,0 +1,1 @@
+"""Controls and views of the two pages about parametric models: distributions and selection."""

@@ -1,0 +1,169 @@
+"""What the selection page shows at one position of its sliders."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+import dpd_core as dpd
+from dpd_app.dataset import Dataset, per_dataset
+from dpd_app.live import Frame, Readout, Slider, Values
+from dpd_app.models import controls
+from dpd_app.models.comparison import (
+    FOCI,
+    Comparison,
+    Groups,
+    candidates,
+    focus_parameter,
+    ranking,
+    samples,
+)
+from dpd_core.inputs import Floats
+from dpd_core.plots import selection as plots
+from dpd_core.plots import style
+from dpd_core.plots.distributions import Histogram, model_title, to_precision
+from dpd_core.selection.ranking import NONPARAMETRIC, Answer
+
+VIEWS = ("Ranking", "Bias and variance", "Best fit", "Who wins")
+
+
+class Selection:
+    """The ranking at one position of the sliders, and its views."""
+
+    def __init__(self, data: Dataset, comparison: Comparison, focus: str, values: Values) -> None:
+        self.data = controls.contaminated(data, values)
+        self.comparison, self.focus, self.alpha = comparison, focus, values["alpha"]
+        self.parameter = focus_parameter(values)
+        self.ranking = ranking(self.data, comparison, focus, self.parameter)
+        self.targets = {
+            name: truth.value(self.ranking.focus) for name, truth in _truths(self.data).items()
+        }
+
+    def frame(self, view: str, first: Slider) -> Frame:
+        """One of `VIEWS`; `first` is the page's first slider."""
+        if view == "Bias and variance":
+            figure = plots.split_figure(self.ranking, self.alpha)
+        elif view == "Best fit":
+            figure = self._best_fit()
+        elif view == "Who wins":
+            figure = self._map(first)
+        else:
+            steady = _across_trims(self.data, self.comparison) if first.name == "trim" else None
+            figure = plots.fic_figure(self.ranking, self.alpha, self.targets, also_fit=steady)
+        return Frame(figure, self._sentence(), self._readouts())
+
+    def table(self) -> pd.DataFrame:
+        table = self.ranking.table
+        counted = np.sqrt(np.maximum(table.root_fic**2 - table.se**2, 0))
+        table = table.assign(model=table.model.map(model_title), counted=counted)
+        columns = ["model", "alpha", "estimate", "root_fic", "se", "counted", "bias", "weight"]
+        return table[columns].set_axis(table.index + 1).rename_axis("Rank")
+
+    def _number(self, value: float) -> str:
+        low, high = self.ranking.nonparametric.interval
+        return to_precision(value, (high - low) / 4)
+
+    def _answer(self, answer: Answer) -> str:
+        low, high = map(self._number, answer.interval)
+        return f"{self._number(answer.estimate)} ({low} to {high})"
+
+    def _sentence(self) -> str:
+        best, subject = self.ranking.best, self.ranking.name
+        if groups := self.comparison.groups:
+            subject += f" ({groups.column} {groups.first} minus {groups.second})"
+        winner = plots.candidate_title(best.model, best.alpha)
+        winner = "The nonparametric estimate" if best.model == NONPARAMETRIC else winner
+        low, high = map(self._number, best.interval)
+        sentence = f"{winner} wins: the {subject} is {self._number(best.estimate)}"
+        sentence += f" (95% interval {low} to {high})."
+        if (robust := self.ranking.robust_consensus) is not None:
+            sentence += (
+                f" That counts any outliers in; the robust fits agree on {self._number(robust)}."
+            )
+        return sentence
+
+    def _readouts(self) -> list[Readout]:
+        result, table = self.ranking, self.ranking.table
+        readouts = [
+            Readout("Weighted average", self._answer(result.average), style.DATA),
+            Readout("Nonparametric", self._answer(result.nonparametric), style.NONPARAMETRIC),
+        ]
+        rivals = {"winner": result.best.estimate}
+        for row in table[table.alpha == self.alpha].head(1).itertuples():
+            value = f"{model_title(row.model)}, {self._number(row.estimate)}"
+            colour = plots.colours(result)[row.model]
+            readouts.append(Readout(f"Best at α = {self.alpha:g}", value, colour))
+        if (robust := result.robust_estimate) is not None:
+            rivals["robust fits"] = robust
+        for name, target in self.targets.items():
+            errors = (f"{who} off by {self._number(abs(x - target))}" for who, x in rivals.items())
+            value = f"{self._number(target)}: {', '.join(errors)}"
+            readouts.append(Readout(name, value if np.isfinite(target) else "does not exist"))
+        return readouts
+
+    def _best_fit(self) -> go.Figure:
+        table = self.ranking.table
+        models = table[table.model != NONPARAMETRIC]
+        if models.empty:
+            raise dpd.InputError("No model could be ranked, so there is no density to show.")
+        fitted, groups = candidates(self.data, self.comparison), self.comparison.groups
+        fits = {
+            name: fitted.fit(models.model.iloc[0], models.alpha.iloc[0], group)
+            for group, name in enumerate(samples(self.data, groups))
+        }
+        # A ratio has no place on the axis, but its upper quantile has.
+        focus = getattr(self.ranking.focus, "foci", [self.ranking.focus])[0]
+        histograms = _histograms(self.data, groups)
+        return plots.focus_figure(focus, fits, histograms=histograms, x_title=self.data.y_name)
+
+    def _map(self, first: Slider) -> go.Figure:
+        has_slider = first.name != "alpha"
+        stops = tuple(first.stops) if has_slider else (0.0,)
+        winners = _winner_map(self.data, self.comparison, self.focus, stops)
+        figure = winners.figure(first.label if has_slider else "", (self.parameter, self.alpha))
+        figure.data[0].meta = {"sets": {"y": "alpha"} | ({"x": first.name} if has_slider else {})}
+        ticks: dict[str, Any] = {"tickformat": "" if first.name == "threshold" else ".0%"}
+        return figure.update_xaxes(visible=has_slider, **ticks)
+
+
+@per_dataset
+def _truths(data: Dataset) -> dict[str, dpd.Truth]:
+    """FIC aims at the law that was sampled; robust fits, at that law without its outliers."""
+    sample = data.simulation
+    if not isinstance(sample, dpd.Sample):
+        return {}
+    if not sample.is_outlier.any():
+        return {"Truth": dpd.Truth(sample.clean)}
+    return {
+        "Truth with outliers": dpd.Truth(sample.contaminated),
+        "Truth without outliers": dpd.Truth(sample.clean),
+    }
+
+
+@per_dataset
+def _across_trims(data: Dataset, comparison: Comparison) -> Floats:
+    """What the axes must hold to stay still over most of the trimming slider."""
+    shown = []
+    for trim in (0.2, 0.3, 0.4, 0.5):
+        result = ranking(data, comparison, "Trimmed mean", trim)
+        targets = [truth.value(result.focus) for truth in _truths(data).values()]
+        shown.append(plots.contenders(result, targets))
+    return np.concatenate(shown)
+
+
+@per_dataset
+def _histograms(data: Dataset, groups: Groups | None) -> list[Histogram]:
+    return [Histogram(y) for y in samples(data, groups).values()]
+
+
+@per_dataset
+def _winner_map(
+    data: Dataset, comparison: Comparison, focus: str, stops: tuple[float, ...]
+) -> plots.WinnerMap:
+    fitted, rankings = candidates(data, comparison), {}
+    for stop in stops:
+        with suppress(dpd.InputError):  # a ratio is undefined where its lower quantile is 0
+            rankings[stop] = fitted.rank(FOCI[focus](stop))
+    return plots.WinnerMap(rankings, fitted.alphas)

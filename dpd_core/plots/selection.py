@@ -1,0 +1,228 @@
+"""Plots of a FIC ranking.
+
+>>> import dpd_core as dpd
+>>> ranking = dpd.fic(dpd.load_example("newcomb"), dpd.TrimmedMean(0.2), ["normal", "student-t"])
+>>> [trace.name for trace in fic_figure(ranking).data]
+['Normal', "Student's t", 'Nonparametric', 'Winner', 'Weighted average']
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dpd_core.distributions import DistributionFit
+from dpd_core.inputs import Floats
+from dpd_core.plots import style
+from dpd_core.plots.distributions import Histogram, density_line, model_title
+from dpd_core.selection import IQR, MAD, Exceedance, Focus, Ranking, StdDev
+from dpd_core.selection.ranking import NONPARAMETRIC
+
+_DASHES = ("dot", "longdash")
+_HOVER = "%{hovertext}<br>estimate %{y:.5g}<br>√FIC %{x:.3g}<extra></extra>"
+
+
+def candidate_title(model: str, alpha: float) -> str:
+    return model_title(model) + ("" if np.isnan(alpha) else f" at α = {alpha:g}")
+
+
+def colours(ranking: Ranking) -> dict[str, str]:
+    """A colour for each model, which does not depend on how they rank."""
+    series = style.SERIES * len(ranking.models)
+    return dict(zip(ranking.models, series, strict=False)) | {NONPARAMETRIC: style.NONPARAMETRIC}
+
+
+def contenders(ranking: Ranking, targets: Sequence[float] = ()) -> Floats:
+    """√FIC and estimate of what a plot must show. Hopeless candidates would squash the rest."""
+    table, plain = ranking.table, ranking.nonparametric.estimate
+    marks = np.array([*targets, ranking.robust_consensus or plain])
+    marks = marks[np.isfinite(marks)]
+    points = table[["root_fic", "estimate"]].to_numpy()
+    best, plain_score = points[0, 0], points[(table.model == NONPARAMETRIC).argmax(), 0]
+    limit = max(2.5 * best, plain_score, 1.3 * np.abs(marks - plain).max())
+    limit = max(limit, points[min(3, len(points) - 1), 0])
+    return np.r_[points[points[:, 0] <= limit], [(best, mark) for mark in marks]]
+
+
+def fic_figure(
+    ranking: Ranking,
+    alpha: float | None = None,
+    targets: Mapping[str, float] | None = None,
+    *,
+    also_fit: Floats | None = None,
+) -> go.Figure:
+    """Estimate against √FIC, with a path over α for each model. Further left is better.
+
+    The candidates at `alpha` are drawn large. `targets` are true values, by name. The axes also
+    hold `also_fit`, the `contenders` of other rankings, and so stay still from one to the next.
+    """
+    targets = targets or {}
+    shown = contenders(ranking, list(targets.values()))
+    shown = shown if also_fit is None else np.r_[shown, also_fit]
+    x_range, y_range = (style.padded_range(values, 0.07) for values in shown.T)
+    model, alphas, x, y = (
+        ranking.table[c].to_numpy() for c in ("model", "alpha", "root_fic", "estimate")
+    )
+
+    traces = []
+    for name, colour in colours(ranking).items():
+        rows = np.flatnonzero(model == name)
+        rows = rows[np.argsort(alphas[rows])]
+        look = {"color": colour, "size": np.where(alphas[rows] == alpha, 15, 6), "opacity": 1}
+        look |= {"line": {"width": 0}, "symbol": np.where(alphas[rows] == 0, "square", "circle")}
+        if name == NONPARAMETRIC:
+            look |= {"size": 16, "symbol": "diamond"}
+        traces.append(
+            style.markers(x[rows], y[rows], model_title(name), **look)
+            | {
+                "hovertext": [candidate_title(name, a) for a in alphas[rows]],
+                "hovertemplate": _HOVER,
+            }
+            | (
+                {}
+                if name == NONPARAMETRIC
+                else {"mode": "lines+markers", "line": {"color": colour}}
+            )
+        )
+    ring = {"color": style.TRUTH, "size": 26, "symbol": "circle-open", "line": {"width": 3}}
+    traces.append(style.markers(x[:1], y[:1], "Winner", **ring) | {"hoverinfo": "skip"})
+    average = [ranking.average.estimate] * 2
+    traces.append(style.line(x_range, average, "Weighted average", style.DATA, width=1.5))
+    for (name, value), dash in zip(targets.items(), _DASHES, strict=False):
+        traces.append(style.line(x_range, [value] * 2, name, style.TRUTH, dash=dash, width=2))
+    return style.figure(
+        traces,
+        x_title="Estimated error, √FIC (further left is better)",
+        y_title="Estimate",
+        x_range=x_range,
+        y_range=y_range,
+    )
+
+
+def leaders(ranking: Ranking, alpha: float | None = None) -> pd.DataFrame:
+    """The rows of each model at its best α and at `alpha`, best first."""
+    table = ranking.table
+    return table[~table.model.duplicated() | (table.alpha == alpha)]
+
+
+def split_figure(ranking: Ranking, alpha: float | None = None) -> go.Figure:
+    """The FIC of the `leaders`, as variance and squared bias."""
+    rows = leaders(ranking, alpha)
+    names = list(map(candidate_title, rows.model, rows.alpha))
+    fic, variance = rows.root_fic.to_numpy() ** 2, rows.se.to_numpy() ** 2
+    parts = ("Variance", variance, style.ROBUST), ("Squared bias", fic - variance, style.CLASSICAL)
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": x,
+            "y": names,
+            "name": name,
+            "marker_color": colour,
+        }
+        for name, x, colour in parts
+    ]
+    end = 1.05 * min(fic.max(), 5 * np.median(fic), 25 * fic[0] or np.inf) or 1.0
+    cut = "; longer bars are cut off" if fic.max() > end else ""
+    return style.figure(
+        bars,
+        x_title=f"Estimated mean squared error, FIC{cut}",
+        x_range=(0, end),
+        y_range=(len(names) - 0.5, -0.5),
+        barmode="stack",
+        legend=style.LEGEND | {"traceorder": "normal"},
+    )
+
+
+def focus_figure(
+    focus: Focus,
+    fits: Mapping[str, DistributionFit],
+    *,
+    histograms: Sequence[Histogram] | None = None,
+    x_title: str = "value",
+) -> go.Figure:
+    """Fitted densities over their data, by the group's name, with the focus marked on each."""
+    histograms = histograms or [Histogram(fit.y) for fit in fits.values()]
+    ends = style.padded_range([histogram.range for histogram in histograms], 0)
+    top = 1.3 * max(histogram.heights.max() for histogram in histograms)
+    traces = []
+    for (name, fit), histogram, colour in zip(fits.items(), histograms, style.SERIES, strict=False):
+        traces.append(histogram.bars(name, colour if len(fits) > 1 else style.DATA))
+        title = candidate_title(fit.family.name, fit.alpha)
+        traces.append(density_line(fit, np.linspace(*ends, 400), title, colour))
+        x, y = np.repeat(_marks(focus, fit), 3), np.tile([0, top, np.nan], 2)
+        traces.append(style.line(x, y[: x.size], "The focus", colour, dash="dash", width=2))
+    return style.figure(
+        traces,
+        x_title=x_title,
+        y_title="Density",
+        x_range=ends,
+        y_range=(0, top),
+        barmode="overlay",
+    )
+
+
+def _marks(focus: Focus, fit: DistributionFit) -> Floats:
+    """Where the focus lies on the data's axis: one place, or the two ends of a spread."""
+    value = focus.of_law(fit.law).item()
+    match focus:
+        case Exceedance():
+            return np.array([focus.threshold])
+        case IQR():
+            return fit.ppf([0.25, 0.75])
+        case MAD():
+            return fit.ppf(0.5) + np.array([-value, value])
+        case StdDev():
+            return fit.law.mean() + np.array([-value, value])
+    return np.array([value])
+
+
+class WinnerMap:
+    """Who wins at each α, among the nonparametric estimate and the models at that α.
+
+    `rankings` has one ranking for each value of the focus's parameter, such as the trimming level.
+    """
+
+    def __init__(self, rankings: Mapping[float, Ranking], alphas: Floats) -> None:
+        self.stops, self.alphas = np.array(list(rankings)), alphas
+        self.colours = colours(next(iter(rankings.values())))
+        self.overall = np.array([ranking.best.alpha for ranking in rankings.values()])
+        columns = []
+        for ranking in rankings.values():
+            at, model = ranking.table.alpha.to_numpy(), ranking.table.model.to_numpy()
+            columns.append(model[((at == alphas[:, None]) | np.isnan(at)).argmax(axis=1)])
+        self.winners = np.transpose(columns)
+
+    def figure(self, x_title: str, here: tuple[float, float] | None = None) -> go.Figure:
+        """The map, with the overall winner's α as dots and the position `here` ringed."""
+        names = list(self.colours)
+        bands = [
+            (edge / len(names), colour)
+            for i, colour in enumerate(self.colours.values())
+            for edge in (i, i + 1)
+        ]
+        cells = {"type": "heatmap", "x": self.stops, "y": self.alphas, "showscale": False}
+        cells |= {"z": np.vectorize(names.index)(self.winners), "zmin": -0.5, "opacity": 0.8}
+        cells |= {"zmax": len(names) - 0.5, "colorscale": bands, "hoverinfo": "none"}
+        traces = [cells] + [
+            style.markers(
+                [np.nan], [np.nan], model_title(name), color=colour, size=14, symbol="square"
+            )
+            for name, colour in self.colours.items()
+            if name in self.winners
+        ]
+        dot = {"color": "white", "size": 7, "line": {"color": "black", "width": 1}}
+        traces.append(style.markers(self.stops, self.overall, "Best α", **dot))
+        if here:
+            ring = {"color": style.CLEAR, "size": 18, "line": {"color": "black", "width": 3}}
+            traces.append(style.markers(here[:1], here[1:], "Here", **ring) | {"showlegend": False})
+        for trace in traces[1:]:
+            trace["hoverinfo"] = "skip"
+        x_range, y_range = (
+            style.padded_range(stops, 0.5 / max(stops.size - 1, 1))
+            for stops in (self.stops, self.alphas)
+        )
+        return style.figure(
+            traces, x_title=x_title, y_title="Robustness α", x_range=x_range, y_range=y_range
+        )
