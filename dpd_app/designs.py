@@ -88,7 +88,7 @@ def _simulate(design: CurveDesign | SampleDesign) -> Dataset:
 
 def with_share(data: Dataset, share: float) -> Dataset:
     """The same simulation with another share of outliers."""
-    return simulated(replace(data.design, share=share))
+    return data if share == data.design.share else simulated(replace(data.design, share=share))
 
 
 def controls(default: Design) -> Design:

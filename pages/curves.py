@@ -22,7 +22,8 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     )  # fmt: skip
     st.space("stretch")
     with st.popover("Advanced", icon=":material/tune:", key="advanced"), st.container(width=340):
-        model = options.model_controls(options.METHODS[method])
+        methods = options.METHODS[method]
+        model = options.model_controls(methods[:1] if view == "Sensitivity" else methods)
         band, level = options.band_controls()
 
 
@@ -39,8 +40,6 @@ with page.progress("Fitting…"):
     sliders = tuning_sliders(data, model)
     if view == "Fit":
         sliders += contamination_sliders(data)
-    elif view == "Sensitivity":
-        sliders = sliders[:2]  # the map is of one method
     values = live_chart(
         "curves", sliders, draw, data=data, depends_on=(model, has_band, band, level), view=view
     )

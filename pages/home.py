@@ -15,7 +15,7 @@ WAYS_ON = {
     "selection": ("Rank models", "Find the best model for the one number that you need."),
 }
 
-st.title("DPD Explorer: fits that outliers cannot drag", anchor=False)
+st.title("DPD Explorer: see what outliers do to your answer", anchor=False)
 
 data = designs.simulated(designs.CurveDesign())
 model = Model(methods=("spline",))

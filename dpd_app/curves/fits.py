@@ -1,6 +1,7 @@
 """From the data, the model and the sliders' values to fits, each computed once."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import asdict, dataclass, replace
 
 import dpd_core as dpd
 from dpd_app import designs
@@ -93,9 +94,13 @@ def _twin(data: Dataset, model: Model, method: str, smoothing: float | str) -> d
 
 @per_dataset
 def _canvas(data: Dataset, model: Model) -> Canvas:
-    y_range = None
-    if data.simulation:  # one axis for every contamination, so that it holds still under the slider
-        clean, worst = (designs.with_share(data, designs.SHARES[end]).y for end in (0, -1))
-        y_range = visible_range(clean, worst)
+    y_range = _y_range(replace(data.design, share=0)) if data.simulation else None
     fit = automatic(data, model, model.methods[0])
     return Canvas(fit, data.x_name or "x", data.y_name, y_range)
+
+
+@functools.lru_cache
+def _y_range(design: designs.CurveDesign) -> tuple[float, float]:
+    """One axis for every contamination, so that it holds still under that slider."""
+    worst = replace(design, share=designs.SHARES[-1])
+    return visible_range(*(dpd.simulate_curve(**asdict(each)).y for each in (design, worst)))

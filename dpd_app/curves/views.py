@@ -7,7 +7,7 @@ from dpd_app.curves.fits import Tuned, automatic, simulation_of
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Frame, Readout
-from dpd_core.plots.curves import LOOKS, curve_figure, pull_sentence, typical_miss
+from dpd_core.plots.curves import LOOKS, curve_figure, pull_sentence, true_error, typical_miss
 from dpd_core.plots.style import rounded
 from dpd_core.plots.tuning import cross_validation_figure, sensitivity_figure, smoothing_text
 
@@ -25,8 +25,10 @@ def sensitivity_view(tuned: Tuned) -> Frame:
     """The fan of curves over α, and the map that sets the sliders."""
     result = _sensitivity(tuned.data, tuned.model)
     truth = tuned.simulation.truth if tuned.simulation else None
-    measure = "the error against the truth" if truth else "the distance from the automatic fit"
-    hint = Readout(f"The map shows {measure}.", "Click it to set the sliders.")
+    measure = "error against the truth" if truth else "distance from the automatic fit"
+    hint = Readout(
+        f"The map shows the {tuned.fits[0].method} fit's {measure}.", "Click it to set the sliders."
+    )
     return Frame(
         sensitivity_figure(result, tuned.fits[0], truth, tuned.canvas), result.verdict, [hint]
     )
@@ -37,7 +39,9 @@ def cross_validation_view(tuned: Tuned) -> Frame:
     fit = tuned.fits[0]
     tables = [_cross_validation(tuned.data, tuned.model, f.method, f.alpha) for f in tuned.fits]
     best = tables[0]["smoothing"][tables[0]["score"].idxmin()]
-    sentence = f"The {fit.method} predicts left-out points best at {smoothing_text(fit, best)}."
+    name = "λ =" if fit.method == "spline" else "bandwidth"
+    best = smoothing_text(fit, best)
+    sentence = f"The {fit.method} fit predicts left-out points best at {name} {best}."
     hint = Readout(
         "Lower is better; a flat stretch is all equally good.", "Click a point to use it."
     )
@@ -55,9 +59,15 @@ def _readouts(tuned: Tuned) -> list[Readout]:
     first, simulation = tuned.fits[0], tuned.simulation
 
     def error(fit: dpd.CurveFit) -> str:
-        return rounded(simulation.error(fit.predict) if simulation else typical_miss(fit), 2)
+        if simulation:
+            return rounded(true_error(fit, simulation.truth, tuned.canvas))
+        return rounded(typical_miss(fit))
 
-    readouts = [Readout("Error against the truth:" if simulation else "Median miss:", "")]
+    readouts = [
+        Readout(
+            "Error against the truth:" if simulation else "Median distance from the points:", ""
+        )
+    ]
     for fit, twin in zip(tuned.fits, tuned.twins, strict=True):
         look = LOOKS[fit.method]
         readouts += [

@@ -17,11 +17,12 @@ does not run. So `draw` runs on a server thread, outside the session:
 - An `InputError` that it raises is shown in place of the sentence.
 
 Only the attributes of traces that changed are sent. Redrawing is fastest when the layout stays
-the same with both axis ranges fixed, and scatter traces change only in their data, text and
-markers; so put changing numbers in `Frame.readouts`, not in the legend or the titles.
+the same, with both axis ranges fixed, and plain lines or markers change only in x and y. So put
+changing numbers in `Frame.readouts`, not in the legend or the titles.
 
 To let a click on a trace set sliders, give the trace `meta={"sets": {"x": "lam", "y": "alpha"}}`,
-which names the slider for each coordinate. `still_chart` shows a figure without sliders.
+which names the slider for each coordinate (or for `customdata`).
+`still_chart` shows a figure without sliders.
 """
 
 from dpd_app.live.component import live_chart, still_chart

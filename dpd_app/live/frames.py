@@ -87,10 +87,16 @@ class Scene:
         """Each slider's text and mark. They travel with the frame, so they always match it."""
         readings = {}
         for slider in self.sliders:
-            mark = automatic.get(slider.name, slider.automatic)
-            follows_mark = slider.name in values.automatic and mark is not None
+            mark = slider.automatic
+            if mark is not None:
+                mark = automatic.get(slider.name, mark)
+            value = (
+                mark
+                if mark is not None and slider.name in values.automatic
+                else values[slider.name]
+            )
             readings[slider.name] = {
-                "text": slider.describe(mark if follows_mark else values[slider.name]),
+                "text": slider.describe(value),
                 "mark": None if mark is None else slider.position(mark),
             }
         return readings

@@ -5,36 +5,24 @@ Streamlit's own way to answer, costs several times more and cancels the rerun be
 """
 
 import contextlib
-from importlib.resources import files
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from dpd_app.live import assets
 from dpd_app.live.frames import Parts, Positions, Scene
-
-_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
-_FILES["plotly.min.js"] = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-# Stated, because Windows takes these types from its registry, where they are often wrong.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 # Each scene is owned by its session, and leaves this index when the session drops it.
 SCENES: WeakValueDictionary[str, Scene] = WeakValueDictionary()
+_DRAWING: list[str] = []  # the scenes at work now
 
 
 def routes(prefix: str) -> list[BaseRoute]:
     """The routes, under a path such as "/live"."""
-    assets = [Route(f"{prefix}/{name}", _send_file) for name in _FILES]
-    return [*assets, WebSocketRoute(f"{prefix}/frames", _send_frames)]
-
-
-async def _send_file(request: Request) -> FileResponse:
-    path = _FILES[request.url.path.rpartition("/")[2]]
-    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
+    files = [Route(f"{prefix}/{name}", assets.send) for name in assets.FILES]
+    return [*files, WebSocketRoute(f"{prefix}/frames", _send_frames)]
 
 
 async def _send_frames(socket: WebSocket) -> None:
@@ -43,7 +31,7 @@ async def _send_frames(socket: WebSocket) -> None:
     sent: Parts = {}
     with contextlib.suppress(WebSocketDisconnect):
         async for request in socket.iter_json():
-            parts = await run_in_threadpool(_frame, request["token"], request["positions"])
+            parts = await _frame(request["token"], request["positions"], request["ahead"])
             if parts is None:
                 await socket.send_json(None)
                 continue
@@ -52,6 +40,13 @@ async def _send_frames(socket: WebSocket) -> None:
             sent = parts
 
 
-def _frame(token: str, positions: Positions) -> Parts | None:
+async def _frame(token: str, positions: Positions, ahead: bool) -> Parts | None:
     scene = SCENES.get(token)
-    return scene.parts(positions) if scene else None
+    # Frames that nobody waits for yet get only spare time, or a class would swamp the server.
+    if scene is None or (ahead and _DRAWING):
+        return None
+    _DRAWING.append(token)
+    try:
+        return await run_in_threadpool(scene.parts, positions)
+    finally:
+        _DRAWING.remove(token)

@@ -47,11 +47,6 @@ class CurveSample:
     truth: Callable[[ArrayLike], Floats]
     noise: float
 
-    def error(self, predict: Callable[[Floats], Floats]) -> float:
-        """Root mean squared distance of a fitted curve from the truth, over the range of x."""
-        grid = np.linspace(self.x.min(), self.x.max(), 400)
-        return float(np.sqrt(np.mean((predict(grid) - self.truth(grid)) ** 2)))
-
 
 @dataclass(frozen=True, eq=False)
 class Sample:

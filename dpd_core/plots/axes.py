@@ -1,5 +1,6 @@
 """An x axis that holds numbers or dates."""
 
+from datetime import timezone
 from typing import Any
 
 import numpy as np
@@ -13,22 +14,36 @@ _EPOCH = np.datetime64(0, "us")
 _MILLISECOND = np.timedelta64(1000, "us")
 
 
+def holds_dates(x: ArrayLike) -> bool:
+    """Whether the values are dates or times."""
+    return pd.api.types.infer_dtype(x).startswith("date")
+
+
 class XAxis:
     """Dates go to Plotly as milliseconds on a date axis, which is far quicker than as text."""
 
     def __init__(self, x: ArrayLike) -> None:
-        self.is_dates = pd.api.types.infer_dtype(x).startswith("date")
+        self.is_dates = holds_dates(x)
+        # Plotly has no time zones, so dates are shown at the first one's offset from UTC.
+        first = pd.DatetimeIndex(x).min() if self.is_dates else None
+        self._zone = timezone(first.utcoffset()) if first and first.tzinfo else None
         self.numbers = self.to_numbers(x)
 
     def to_numbers(self, x: ArrayLike) -> Floats:
         """Positions on the axis, with NaN for missing values."""
         if not self.is_dates:
             return as_column(x, "x")
-        return (pd.DatetimeIndex(x).tz_localize(None).to_numpy() - _EPOCH) / _MILLISECOND
+        dates = pd.DatetimeIndex(x)
+        if self._zone:
+            dates = dates.tz_convert(self._zone).tz_localize(None)
+        return (dates.to_numpy() - _EPOCH) / _MILLISECOND
 
-    def from_numbers(self, numbers: Floats) -> np.ndarray:
+    def from_numbers(self, numbers: Floats) -> Any:
         """The values of x at these positions."""
-        return _EPOCH + (numbers * 1000).astype("timedelta64[us]") if self.is_dates else numbers
+        if not self.is_dates:
+            return numbers
+        dates = pd.DatetimeIndex(_EPOCH + (numbers * 1000).astype("timedelta64[us]"))
+        return dates.tz_localize(self._zone)
 
     def layout(self, title: str, **more: Any) -> dict[str, Any]:
         """The axis for a figure's layout."""

@@ -1,6 +1,7 @@
 """The part of a curve plot that the tuning does not change: axes, grid and drawn points."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from dpd_core.plots.axes import XAxis
 # The y axis follows outliers for this many times the height of the other points.
 REACH = 2.0
 # Far points fade to rings instead of vanishing.
-_SHADES = [[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.85)]]
+_SHADES = [[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.7)]]
 
 
 class Canvas:
@@ -40,11 +41,20 @@ class Canvas:
         steps = int(np.clip(12 * fit.edf, 300, 3000))
         self.grid = np.linspace(x[usable].min(), x[usable].max(), steps)
         self.grid_x = self.axis.from_numbers(self.grid)
+        self._curves: WeakKeyDictionary[CurveFit, Floats] = WeakKeyDictionary()
+
+    def curve(self, fit: CurveFit) -> Floats:
+        """The fit on the grid, kept while the fit lives: a slider leaves most curves unchanged."""
+        if fit not in self._curves:
+            self._curves[fit] = fit.predict(self.grid_x)
+        return self._curves[fit]
 
     def points(self, weights: Floats | None = None) -> list[style.Trace]:
         """The points, shaded by weight if given. Those beyond the y axis sit at its edge."""
         drawn = self.rows.size + self.far_rows.size
-        name = "Data" if drawn == self.count else f"Data ({drawn:,} of {self.count:,} drawn)"
+        name = "Data" if weights is None else "Data, by weight"
+        if drawn < self.count:
+            name += f" ({drawn:,} of {self.count:,} drawn)"
         look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.35)}
         if weights is not None:
             look = {

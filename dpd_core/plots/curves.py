@@ -61,19 +61,17 @@ def curve_figure(
     traces += canvas.points(first.weights)
     if truth:
         traces.append(truth_line(truth, canvas))
-    for twin in reversed(twins):
-        look, y = LOOKS[twin.method], twin.predict(canvas.grid_x)
-        dashes = "9px,5px" if twin.method == "spline" else "4px,4px"
-        traces.append(style.line(canvas.grid, y, look.twin_name, look.twin_colour, dash=dashes))
-    traces += [fit_line(fit, canvas) for fit in reversed(fits)]
+    traces += [_twin_line(twin, canvas) for twin in reversed(twins)]
+    # Lower lines are wider, so that they still show where the methods agree.
+    traces += reversed([fit_line(fit, canvas, 3 + 2.5 * depth) for depth, fit in enumerate(fits)])
     legend = style.LEGEND | {"traceorder": "reversed"}  # what is drawn on top is listed first
-    return style.figure(traces, legend=legend, **canvas.layout())
+    return style.figure(traces, legend=legend, checked=False, **canvas.layout())
 
 
-def fit_line(fit: CurveFit, canvas: Canvas) -> style.Trace:
+def fit_line(fit: CurveFit, canvas: Canvas, width: float = 3) -> style.Trace:
     """A robust fit, in its method's colour."""
     look = LOOKS[fit.method]
-    return style.line(canvas.grid, fit.predict(canvas.grid_x), look.name, look.colour)
+    return style.line(canvas.grid, canvas.curve(fit), look.name, look.colour, width=width)
 
 
 def truth_line(truth: Callable[[Floats], Floats], canvas: Canvas) -> style.Trace:
@@ -83,8 +81,8 @@ def truth_line(truth: Callable[[Floats], Floats], canvas: Canvas) -> style.Trace
 
 def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Canvas | None = None) -> str:
     """How far the outliers pull least squares, and how much they still count in `fit`."""
-    grid = (canvas or Canvas(fit)).grid_x
-    gaps = twin.predict(grid) - fit.predict(grid)
+    canvas = canvas or Canvas(fit)
+    gaps = canvas.curve(twin) - canvas.curve(fit)
     gap = gaps[np.abs(gaps).argmax()]
     size, count = style.rounded(abs(gap)), int(fit.is_outlier.sum())
     points = "1 point" if count == 1 else f"{count:,} points"
@@ -110,9 +108,19 @@ def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Canvas | None = None) -
     )
 
 
+def true_error(fit: CurveFit, truth: Callable[[Floats], Floats], canvas: Canvas) -> float:
+    """The root mean squared distance of the curve from the truth, over the range of x."""
+    return float(np.sqrt(np.mean((canvas.curve(fit) - truth(canvas.grid_x)) ** 2)))
+
+
 def typical_miss(fit: CurveFit) -> float:
     """The median distance of the points from the curve."""
     return float(np.nanmedian(np.abs(fit.residuals)))
+
+
+def _twin_line(twin: CurveFit, canvas: Canvas) -> style.Trace:
+    look, dash = LOOKS[twin.method], "9px,5px" if twin.method == "spline" else "4px,4px"
+    return style.line(canvas.grid, canvas.curve(twin), look.twin_name, look.twin_colour, dash=dash)
 
 
 def _band(fit: CurveFit, canvas: Canvas, kind: str, level: float) -> style.Trace:

@@ -104,13 +104,14 @@ def marker_size(count: int) -> int:
     return 8 if count <= 300 else 6 if count <= 1000 else 4
 
 
-def axis(title: str = "", **more: Any) -> dict[str, Any]:
-    """An axis in the shared style; `more` holds further attributes, such as `range`."""
+def axis(title: str = "", range: Sequence[Any] | None = None, **more: Any) -> dict[str, Any]:
+    """An axis in the shared style; `more` holds further attributes, such as `type`."""
     return {
         "title": {"text": escape(title), "standoff": 8},
         "gridcolor": GRID,
         "zeroline": False,
         "automargin": True,
+        "range": None if range is None else list(range),
         **more,
     }
 
@@ -122,12 +123,14 @@ def figure(
     y_title: str = "",
     x_range: Sequence[Any] | None = None,
     y_range: Sequence[float] | None = None,
+    checked: bool = True,
     **layout: Any,
 ) -> go.Figure:
     """A figure in the shared style from traces (dicts or Plotly objects) and layout overrides.
 
     Fix both ranges where a slider drives the figure: the axes then hold still, and the
-    dashboard redraws only the traces that changed.
+    dashboard redraws only the traces that changed. `checked=False` skips Plotly's validation,
+    which is most of the cost; the traces must then be dicts with plain nested attributes.
     """
     base = {
         "template": {"layout": {}},  # a named template would triple the time to build a figure
@@ -140,7 +143,7 @@ def figure(
         "xaxis": axis(x_title, range=x_range),
         "yaxis": axis(y_title, range=y_range),
     }
-    return go.Figure(list(traces), base | layout)
+    return go.Figure(list(traces), base | layout, _validate=checked)
 
 
 def padded_range(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:

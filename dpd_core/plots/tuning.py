@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 from dpd_core import CurveFit, Sensitivity
 from dpd_core.inputs import Floats
 from dpd_core.plots import style
+from dpd_core.plots.axes import holds_dates
 from dpd_core.plots.canvas import Canvas
 from dpd_core.plots.curves import LOOKS, fit_line, truth_line
 
@@ -43,18 +44,27 @@ def sensitivity_figure(
 
     on_map = {"xaxis": "x2", "yaxis": "y2", "showlegend": False}
     measure = "Error" if truth else "Distance"
-    here = style.markers([fit.smoothing], [fit.alpha], "Your tuning", **_RING)
+    rows = np.arange(len(result.alphas))  # of equal height, since the small α matter most
+    row = np.interp(fit.alpha, result.alphas, rows)
+    here = style.markers([fit.smoothing], [row], "Your tuning", **_RING)
     traces += [
-        _map(result, measure) | on_map | _sets(x=SMOOTHING_NAMES[fit.method], y="alpha"),
+        _map(result, measure) | on_map | _sets(x=SMOOTHING_NAMES[fit.method], customdata="alpha"),
         here | on_map | {"hoverinfo": "skip"},
     ]
     layout = canvas.layout()
-    layout["xaxis"]["domain"] = [0, 0.52]
+    layout["xaxis"]["domain"] = [0, 0.5]
     return style.figure(
         traces,
         **layout,
         xaxis2=_log_axis(look.smoothing, result.smoothings, domain=[0.61, 1], anchor="y2"),
-        yaxis2=style.axis("Robustness α", range=[-0.03, 1.03], anchor="x2", showgrid=False),
+        yaxis2=style.axis(
+            "Robustness α",
+            range=[-0.5, rows[-1] + 0.5],
+            tickvals=rows,
+            ticktext=[f"{alpha:.3g}" for alpha in result.alphas],
+            anchor="x2",
+        ),
+        checked=False,
     )
 
 
@@ -66,7 +76,8 @@ def cross_validation_figure(
     `tables` are the results of `fit.cross_validation()`, where they are already at hand.
     """
     tables = tables or [fit.cross_validation() for fit in fits]
-    traces, layout = [], {}
+    traces: list[style.Trace] = []
+    layout: dict[str, Any] = {}
     for place, (fit, table) in enumerate(zip(fits, tables, strict=True)):
         look, suffix = LOOKS[fit.method], str(place + 1) if place else ""
         table = table.sort_values("smoothing")
@@ -90,36 +101,40 @@ def cross_validation_figure(
             range=style.padded_range(score, 0.08),
             anchor=f"x{suffix}",
         )
-    return style.figure(traces, **layout)  # type: ignore[arg-type]
+    return style.figure(traces, checked=False, **layout)
 
 
 def smoothing_text(fit: CurveFit, smoothing: float) -> str:
     """A value of λ or of the bandwidth, with the degrees of freedom that it gives."""
     value = f"{smoothing:.2g}" if fit.method == "spline" else style.rounded(smoothing)
+    if fit.method == "kernel" and holds_dates(fit.x):
+        value += " days"
     return f"{value} ({fit.edf_at(smoothing):,.1f} degrees of freedom)"
 
 
 def _map(result: Sensitivity, measure: str) -> style.Trace:
     surface = np.asarray(result.surface)
-    # Least squares is often far worse than all the rest, and would use up the colours.
-    ceiling = np.nanquantile(surface, 0.85)
+    # The worst settings are far worse than the rest, and would use up the colours.
+    ceiling = np.nanquantile(surface, 0.6)
     return {
         "type": "heatmap",
         "x": result.smoothings,
-        "y": result.alphas,
+        "customdata": np.broadcast_to(result.alphas[:, None], surface.shape).tolist(),
         "z": surface,
         "zmin": np.nanmin(surface),
         "zmax": ceiling,
         "colorscale": "Cividis",
         "reversescale": True,
         "colorbar": {"title": {"text": measure}, "thickness": 12, "outlinewidth": 0},
-        "hovertemplate": f"α %{{y:.3g}} at %{{x:.3g}}<br>{measure} %{{z:.3g}}<extra></extra>",
+        "hovertemplate": f"{measure} %{{z:.3g}}<br>at α %{{customdata}}, %{{x:.2g}}<extra></extra>",
     }
 
 
 def _log_axis(title: str, values: Floats, **more: Any) -> dict[str, Any]:
     ends = style.padded_range(np.log10(values), 0.03)
-    return style.axis(title, type="log", range=ends, exponentformat="power", nticks=6, **more)
+    return style.axis(
+        title, type="log", range=ends, tickformat=".1~g", dtick=max(1, np.ptp(ends) // 4), **more
+    )
 
 
 def _sets(**quantities: str) -> dict[str, Any]:

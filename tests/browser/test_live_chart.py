@@ -6,6 +6,11 @@ import dpd_core as dpd
 
 ROBUST = "DPD-P1 spline"
 X_RANGE = "div => div._fullLayout.xaxis.range"
+ON_SCREEN = """div => [
+    ...[...div.querySelectorAll('.scatterlayer :is(.js-line, .js-fill)')].map(
+        path => path.getPointAtLength(path.getTotalLength() / 3).y),
+    ...[...div.querySelectorAll('.scatterlayer .point')].map(point => +point.style.fillOpacity),
+]"""
 
 
 def test_what_is_drawn_is_the_librarys_fit_at_the_value_shown(visit):
@@ -25,6 +30,18 @@ def test_what_is_drawn_is_the_librarys_fit_at_the_value_shown(visit):
     tab.page.get_by_label("Robustness α: automatic value").click()
     tab.settle()
     assert tab.trace(ROBUST) == pytest.approx(automatic.predict(grid), abs=1e-5)
+
+
+def test_the_quick_redraw_puts_lines_and_shades_where_plotly_would(visit):
+    tab = visit("/curves")
+    tab.click("Uncertainty band")
+    tab.hold("alpha", 0.03)
+    quick = tab.plot(ON_SCREEN)
+    tab.page.set_viewport_size({"width": 1300, "height": 768})  # each change redraws in full
+    tab.settle()
+    tab.page.set_viewport_size({"width": 1366, "height": 768})
+    tab.settle()
+    assert quick == pytest.approx(tab.plot(ON_SCREEN), rel=0.01, abs=0.01)
 
 
 def test_zoom_focus_and_values_outlast_reruns_and_page_switches(visit):

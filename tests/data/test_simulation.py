@@ -48,7 +48,6 @@ def test_noise_and_outlier_size_are_as_asked():
     errors = data.y - data.x**2
     assert errors[~data.is_outlier].std() == pytest.approx(0.1, rel=0.05)
     assert errors[data.is_outlier].mean() == pytest.approx(2, rel=0.01)
-    assert data.error(lambda x: x**2 + 0.3) == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
 
 import dpd_core as dpd
 from dpd_core.plots import style
 from dpd_core.plots.canvas import Canvas
-from dpd_core.plots.curves import curve_figure, pull_sentence
+from dpd_core.plots.curves import curve_figure, pull_sentence, true_error
 from dpd_core.plots.data import histogram_figure, scatter_figure
 from dpd_core.plots.tuning import cross_validation_figure, sensitivity_figure
 
@@ -21,6 +22,7 @@ def fit(data):
 
 
 def traces(figure):
+    go.Figure(figure.to_dict())  # figures are built unchecked, for speed; this checks them
     return {trace.name: trace for trace in figure.data}
 
 
@@ -30,7 +32,7 @@ def test_the_figure_shows_the_fit_its_twin_its_band_and_the_weights(fit):
     assert drawn["DPD-P1 spline"].y == pytest.approx(fit.predict(grid))
     assert drawn["Least-squares spline"].y == pytest.approx(fit.least_squares().predict(grid))
     assert drawn["90% pointwise band"].y[: len(grid)] == pytest.approx(fit.band(grid, 0.9)[0])
-    assert drawn["Data"].marker.color == pytest.approx(fit.weights, abs=0.006)
+    assert drawn["Data, by weight"].marker.color == pytest.approx(fit.weights, abs=0.006)
 
 
 def test_a_missing_value_code_is_shown_at_the_edge_of_an_axis_that_it_does_not_stretch(data):
@@ -67,11 +69,18 @@ def test_tuning_figures_mark_the_fit_on_the_librarys_numbers(fit):
     result = dpd.sensitivity(fit)
     *_, surface, here = sensitivity_figure(result, fit).data
     assert np.array_equal(surface.z, result.surface)
-    assert (here.x[0], here.y[0]) == (fit.smoothing, fit.alpha)
+    assert here.x[0] == fit.smoothing
+    assert np.interp(here.y[0], range(len(result.alphas)), result.alphas) == pytest.approx(
+        fit.alpha
+    )
 
     curve, here = cross_validation_figure(fit).data
     assert curve.y.min() == fit.cross_validation()["score"].min()
     assert here.x[0] == fit.smoothing
+
+
+def test_the_error_is_the_root_mean_squared_distance(fit):
+    assert true_error(fit, lambda x: fit.predict(x) + 0.3, Canvas(fit)) == pytest.approx(0.3)
 
 
 def test_thinning_keeps_marked_points_and_extremes():

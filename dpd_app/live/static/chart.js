@@ -11,8 +11,8 @@ import { Slider } from "./slider.js";
 await load("link", { rel: "stylesheet", href: beside("chart.css") });
 
 const RELEASE_DELAY_MS = 200; // a run of key presses reruns the page once
-const AHEAD_BUDGET_MS = 2000; // the most server time spent on frames that nobody has asked for yet
-const SLOW_FRAME_MS = 250; // a slower frame, fetched ahead, would delay one that is wanted
+const AHEAD_BUDGET_MS = 8000; // the most server time spent on frames that nobody has asked for yet
+const SLOW_FRAME_MS = 400; // a slower frame, fetched ahead, would delay one that is wanted
 
 const charts = new WeakMap();
 
@@ -138,13 +138,13 @@ class Chart {
     if (!positions) return;
 
     const start = performance.now();
-    const arrived = await this.frames.fetch(token, positions);
+    const arrived = await this.frames.fetch(token, positions, !isWanted);
     const spent = performance.now() - start;
-    if (spent > SLOW_FRAME_MS) this.aheadMs = Infinity;
+    if (!arrived || spent > SLOW_FRAME_MS) this.aheadMs = Infinity;
     else if (!isWanted) this.aheadMs += spent;
     if (token === this.token) {
       // Without the socket the chart still follows on release, when the page runs.
-      this.failed = !arrived;
+      this.failed = isWanted && !arrived;
       // The slider may have moved on; this frame is still nearer than the one on screen.
       if (isWanted && !this.frames.get(token, this.positions)) {
         this.draw(this.frames.get(token, positions));
@@ -153,13 +153,14 @@ class Chart {
     this.sync();
   }
 
-  // The nearest position of the active slider whose frame is not known yet.
+  // The nearest unknown position of the active slider, favouring the way that it is going.
   ahead() {
     const slider = this.sliders.get(this.active);
     if (!slider || this.aheadMs > AHEAD_BUDGET_MS) return null;
     const here = slider.input.valueAsNumber;
+    const distance = (to) => Math.abs(to - here) * ((to - here) * slider.direction < 0 ? 4 : 1);
     return [...slider.stops.keys()]
-      .sort((a, b) => Math.abs(a - here) - Math.abs(b - here))
+      .sort((a, b) => distance(a) - distance(b))
       .map((position) => ({ ...this.positions, [this.active]: position }))
       .find((positions) => !this.frames.get(this.token, positions));
   }

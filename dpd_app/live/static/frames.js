@@ -22,11 +22,11 @@ export class Frames {
     if (this.#memo.size > MEMO_SIZE) this.#memo.delete(this.#memo.keys().next().value);
   }
 
-  // Resolves to whether the frame arrived.
-  async fetch(token, positions) {
+  // Resolves to whether the frame arrived. A busy server declines one that is asked for `ahead`.
+  async fetch(token, positions, ahead) {
     const answer = new Promise((resolve) => (this.#settle = resolve));
     const timer = setTimeout(() => this.close(), TIMEOUT_MS);
-    const request = JSON.stringify({ token, positions });
+    const request = JSON.stringify({ token, positions, ahead });
     const socket = this.#socket ?? this.#connect();
     if (socket.readyState === WebSocket.OPEN) socket.send(request);
     else socket.onopen = () => socket.send(request);

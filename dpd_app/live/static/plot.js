@@ -1,6 +1,8 @@
 // Draws frames into one Plotly div that stays mounted, and keeps the user's zoom.
+// A frame takes the quickest way that can show it: `sketch`, Plotly.animate, or Plotly.react.
 
 import { beside, element, load } from "./dom.js";
+import { sketch } from "./sketch.js";
 
 // Streamlit may put its own build in window.Plotly, so keep a reference to this one.
 const Plotly = await load("script", { src: beside("plotly.min.js") }).then(() => window.Plotly);
@@ -22,6 +24,7 @@ const MOVABLE = new Set(["x", "y", "marker", "text", "hovertext", "customdata"])
 
 export class Plot {
   #drawn = null; // the parts on screen
+  #owed = new Map(); // changes on screen that Plotly has not been told of, by trace number
   #look = "";
   #canMove = false;
   #zooms = new Map(); // by view: the ranges that the user chose, by axis
@@ -39,6 +42,7 @@ export class Plot {
       onclick: () => this.#resetZoom(),
     });
     this.node = element("div", "live-figure", { role: "figure" }, [this.div, this.reset]);
+    this.node.onpointerenter = () => this.#catchUp(); // for hovering and zooming
     this.observer = new ResizeObserver(() => on.change());
     this.observer.observe(this.node);
   }
@@ -57,11 +61,15 @@ export class Plot {
     const moves = look === this.#look && this.#moves(parts);
     [this.#drawn, this.#look] = [parts, look];
     if (moves) {
-      const traces = [...moves.keys()];
-      if (traces.length) await Plotly.animate(this.div, { data: [...moves.values()], traces }, AT_ONCE);
+      for (const [number, change] of moves) {
+        this.#owed.set(number, { ...this.#owed.get(number), ...change });
+      }
+      const sketched = [...moves].every(([number, change]) => sketch(this.div, number, change));
+      if (!sketched || this.node.matches(":hover")) await this.#catchUp();
       return;
     }
 
+    this.#owed.clear();
     const data = [];
     for (const [path, part] of Object.entries(parts)) {
       const [number, name] = path.split(".");
@@ -109,6 +117,13 @@ export class Plot {
       moves.set(+number, { ...moves.get(+number), [name]: JSON.parse(part) });
     }
     return moves;
+  }
+
+  async #catchUp() {
+    const [traces, data] = [[...this.#owed.keys()], [...this.#owed.values()]];
+    this.#owed.clear();
+    // A newer animation rejects the one that it replaces.
+    if (traces.length) await Plotly.animate(this.div, { data, traces }, AT_ONCE).catch(() => {});
   }
 
   #keepZoom(changes) {

@@ -27,8 +27,8 @@ export class Slider {
         help,
         this.auto,
       ]),
-      element("div", "live-track", {}, [this.mark, this.input]),
       this.reading,
+      element("div", "live-track", {}, [this.mark, this.input]),
     ]);
     this.node.dataset.slider = spec.name;
     this.input.setAttribute("aria-describedby", `${id}-help`);
@@ -49,8 +49,9 @@ export class Slider {
   }
 
   setPosition(position) {
-    this.isAutomatic = position === null;
-    this.auto.ariaPressed = this.isAutomatic;
+    this.direction = Math.sign(position - this.position) || this.direction || 0;
+    this.position = position;
+    this.auto.ariaPressed = position === null;
     if (position !== null) this.input.value = position;
   }
 
@@ -59,7 +60,7 @@ export class Slider {
     this.reading.textContent = this.input.ariaValueText = text;
     this.mark.hidden = mark === null;
     this.mark.style.setProperty("--at", mark / this.input.max);
-    if (this.isAutomatic) this.input.value = mark;
+    if (this.position === null) this.input.value = mark;
   }
 
   nearest(value) {
