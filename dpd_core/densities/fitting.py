@@ -1,14 +1,16 @@
 """The public entry to the three routes."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dpd_core.densities.penalized import Penalized
-from dpd_core.densities.prepared import MAX_BINS, MIN_BINS, Prepared
+from dpd_core.densities.prepared import Prepared
 from dpd_core.densities.result import Auto, Density
 from dpd_core.densities.root_unroot import RootUnroot
 from dpd_core.distributions.support import Support
-from dpd_core.inputs import InputError, check_choice, check_number
+from dpd_core.inputs import InputError, check_choice
 
 DENSITY_METHODS = ("penalized", "root-unroot-spline", "root-unroot-kernel")
 
@@ -41,14 +43,13 @@ def fit_density(
     ([0.4, 0.1], 1)
     """
     kernel = check_choice(method, "method", DENSITY_METHODS) == "root-unroot-kernel"
-    unused = {"lam": lam} if kernel else {"bandwidth": bandwidth}
-    for name, value in (unused | ({"bins": bins} if method == "penalized" else {})).items():
-        if not np.array_equal(value, "auto"):
-            raise InputError(f'The method "{method}" has no {name}.')
+    unused, name = (lam, "lam") if kernel else (bandwidth, "bandwidth")
+    if not np.array_equal(unused, "auto"):
+        raise InputError(f'The method "{method}" has no {name}.')
     data = Prepared(y, support)
-    if method == "penalized":
-        return Density(Penalized(data), method, alpha, lam)
-    if np.array_equal(bins, "auto"):
-        bins = data.automatic_bins
-    route = RootUnroot(data, kernel, round(check_number(bins, "bins", MIN_BINS, MAX_BINS)))
+    route = (
+        Penalized(data) if method == "penalized" else RootUnroot(data, kernel, data.automatic_bins)
+    )
+    if not np.array_equal(bins, "auto"):
+        route = route.with_bins(cast(int, bins))
     return Density(route, method, alpha, bandwidth if kernel else lam)

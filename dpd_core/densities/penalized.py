@@ -11,8 +11,8 @@ import numpy as np
 from dpd_core.curves.banded import Cholesky, Rows
 from dpd_core.curves.basis import SplineBasis
 from dpd_core.densities.prepared import Prepared
-from dpd_core.densities.route import CAUTION, Estimate, best_width
-from dpd_core.inputs import Floats
+from dpd_core.densities.route import Estimate, best_width
+from dpd_core.inputs import Floats, InputError
 
 # lam is chosen once, at this α, and carried to the others at equal smoothness.
 TUNING_ALPHA = 0.25
@@ -40,9 +40,9 @@ class Penalized:
 
     power = 4
 
-    def __init__(self, data: Prepared) -> None:
+    def __init__(self, data: Prepared, closest: float = 0) -> None:
         self.data = data
-        knots = _knots(data)
+        knots = _knots(data, closest)
         self.basis = SplineBasis(knots, order=2)
         halves = np.diff(knots)[:, None] / 2
         self.nodes = self.basis.design((knots[:-1, None] + halves * (1 + _NODES)).ravel())
@@ -61,9 +61,16 @@ class Penalized:
         )
 
     def estimate(self, alpha: float, lam: float) -> Estimate:
-        solution = self._solve(self.points, alpha, lam)
-        values = self.basis.evaluate(solution.coefficients, self.grid)
-        return Estimate(self.grid, values, solution.converged)
+        # Past this width the fit is straight. Knots far closer than it lose the data to rounding.
+        width = min(lam**0.25 / self._lam(alpha, 1) ** 0.25, 20)
+        too_fine = width > 400 * np.diff(self.basis.knots).min()
+        route = Penalized(self.data, closest=width / 200) if too_fine else self
+        solution = route._solve(route.points, alpha, self._lam(alpha, width))
+        values = route.basis.evaluate(solution.coefficients, route.grid)
+        return Estimate(route.grid, values, solution.converged)
+
+    def with_bins(self, bins: int) -> "Penalized":
+        raise InputError('The method "penalized" has no bins.')
 
     def automatic(self, alpha: float) -> float:
         return self._lam(alpha, self._best_width)
@@ -77,8 +84,12 @@ class Penalized:
 
     @cached_property
     def _best_width(self) -> float:
-        widest = 0.6 / self.data.typical_density
-        return best_width(self._cross_validation, widest, max(self.data.step / 2, widest / 400))
+        data = self.data
+        width = best_width(
+            self._cross_validation, data.widest, max(data.step / 6, data.widest / 400)
+        )
+        # A large heap should show as a peak, not tilt the whole curve.
+        return width * data.t.size / data.n
 
     def _cross_validation(self, width: float) -> float:
         """∫ f² − (2/n) Σ f₋ᵢ(Xᵢ), with each f₋ᵢ one Newton step from f."""
@@ -91,7 +102,7 @@ class Penalized:
         leverage -= points.rows.times(shift) ** 2 / (self.areas @ shift)
         own_part = (1 + alpha) * f ** (alpha - 1) * leverage / (self.data.t.size - 1)
         square = self.lengths @ self.nodes.times(solution.coefficients) ** 2
-        return float(square - 2 * points.shares @ (f - CAUTION * own_part))
+        return float(square - 2 * points.shares @ (f - self.data.caution * own_part))
 
     def _solve(
         self, points: _Points, alpha: float, lam: float, tolerance: float = 1e-9
@@ -133,7 +144,7 @@ def _inside(values: Floats, step: Floats) -> float:
     return 0.95 / max(0.95, float(np.max(-step / values)))
 
 
-def _knots(data: Prepared) -> Floats:
+def _knots(data: Prepared, closest: float) -> Floats:
     """Knots shared between an even spacing and the quantiles, no closer than the rounding step."""
     count = int(np.clip(20 * data.t.size**0.25, 80, 300))
     quantiles = data.t[
@@ -145,7 +156,7 @@ def _knots(data: Prepared) -> Floats:
     gaps = np.diff(fine)
     marks = np.sqrt(rank * gaps)
     marks = count * (gaps + marks / marks.sum() + rank) / 2
-    closest = max(min(data.step, 1 / 8), 2e-3 / data.typical_density, 1e-6)
+    closest = max(closest, min(data.step, 1 / 8), 2e-3 / data.typical_density, 1e-6)
     marks = np.r_[0, np.cumsum(np.minimum(marks, gaps / closest))]
     return np.interp(np.linspace(0, marks[-1], int(marks[-1] + 0.5) + 1), marks, fine)
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from dpd_core.densities.support import choose_support, without_wild_values
 from dpd_core.densities.ties import Ties
@@ -13,6 +13,8 @@ from dpd_core.inputs import Floats, InputError
 
 MIN_VALUES = 5
 MIN_BINS, MAX_BINS = 8, 4000
+# Cross-validation undersmooths badly now and then; a dearer degree of freedom prevents that.
+CAUTION = 1.3
 
 
 class Prepared:
@@ -23,12 +25,16 @@ class Prepared:
             alone, since any criterion would follow a heap down to no smoothing at all.
         heaps, heap_counts: Where the heaps are, and how many further values each holds.
         step: The rounding step, or 0.
+        caution: The factor on the cost of a degree of freedom in cross-validation.
     """
 
     def __init__(self, values: ArrayLike, support: Support | None) -> None:
         sample = SortedSample(values)
         if sample.n < MIN_VALUES:
             raise InputError(f"A density needs at least {MIN_VALUES} values, but y has {sample.n}.")
+        if sample.distinct.values.size == 2:
+            low, high = sample.distinct.values
+            raise InputError(f"y takes only the values {low:g} and {high:g}, so it has no density.")
         y, wild_note = without_wild_values(sample)
         ties = Ties(y)
         self.support, support_notes = choose_support(
@@ -39,16 +45,21 @@ class Prepared:
         self.t = self.to_unit(ties.spread(self.support))
         self.heaps = self.to_unit(ties.values[ties.heaped > 0])
         self.heap_counts = ties.heaped[ties.heaped > 0]
-        self.distinct = self.to_unit(ties.values)
-        self.step, self._origin = ties.step / self.length, self.to_unit(np.array(ties.origin))
+        # Cross-validation takes a value's copies for fresh evidence, unless rounding made them.
+        copies = 1 if ties.step else min(float(ties.ordinary @ ties.ordinary) / self.t.size, 4)
+        self.caution = CAUTION * copies
+        self.step = ties.step / self.length
+        self._origin = (ties.origin - self.support[0]) / self.length
 
         self.notes = [*sample.notes, *wild_note, *support_notes]
         if on_bounds := ties.counts[np.isin(ties.values, self.support)].sum():
-            self.notes.append(f"{on_bounds:,} values lie on a bound, and count as just inside it.")
+            self.notes.append(f"Values on a bound ({on_bounds:,} of them) count as just inside it.")
         if self.step > 0.002:
             self.notes.append(
                 f"The values come in steps of {ties.step:.4g}; each stands for its whole step."
             )
+        if y[0] >= 0 and y[y.size * 19 // 20] > 15 * y[y.size // 2] > 0:
+            self.notes.append("The values span orders of magnitude; their logs would show more.")
 
     def to_unit(self, y: Floats) -> Floats:
         return (y - self.support[0]) / self.length
@@ -61,6 +72,11 @@ class Prepared:
         """The density at the median observation, from the spacings of neighbours."""
         k = min(int(np.sqrt(self.t.size)) + 1, self.t.size - 1)
         return k / self.t.size / max(float(np.median(self.t[k:] - self.t[:-k])), 1e-9)
+
+    @property
+    def widest(self) -> float:
+        """The greatest smoothing width worth trying."""
+        return min(0.3 / self.typical_density, 1)
 
     @cached_property
     def automatic_bins(self) -> int:
@@ -77,8 +93,8 @@ class Prepared:
         # The end bins are between 0.4 and 1.4 times as wide as the others.
         return np.r_[0, inner[(inner > 0.4 * width) & (inner < 1 - 0.4 * width)], 1]
 
-    def counts(self, edges: Floats, heaps: bool = True) -> Floats:
-        counts = np.diff(np.r_[0, np.searchsorted(self.t, edges[1:-1]), self.t.size]).astype(float)
+    def counts(self, edges: Floats, heaps: bool = True) -> NDArray[np.intp]:
+        counts = np.diff(np.r_[0, np.searchsorted(self.t, edges[1:-1]), self.t.size])
         if heaps:
             np.add.at(counts, np.searchsorted(edges[1:-1], self.heaps, "right"), self.heap_counts)
         return counts

@@ -61,36 +61,50 @@ class Density:
         return np.interp(as_floats(t, "t"), self.grid, self._mass)
 
     def refit(
-        self, *, alpha: float | None = None, smoothing: float | Auto | None = None
+        self,
+        *,
+        alpha: float | None = None,
+        smoothing: float | Auto | None = None,
+        bins: int | None = None,
     ) -> "Density":
         """The same as a new fit with these values, but quick. One left out stays as it is."""
-        alpha = self.alpha if alpha is None else alpha
         return Density(
-            self._route, self.method, alpha, self.smoothing if smoothing is None else smoothing
+            self._route if bins is None else self._route.with_bins(bins),
+            self.method,
+            self.alpha if alpha is None else alpha,
+            self.smoothing if smoothing is None else smoothing,
         )
 
     def smoothing_for(self, alpha: float, factor: float = 1) -> float:
         """The smoothing that averages over `factor` times the automatic width at this alpha."""
         return self._route.automatic(alpha) * factor**self._route.power
 
+    def histogram(self, bins: int) -> tuple[Floats, Floats]:
+        """The edges and heights of about this many bins over the support, on the pdf's scale."""
+        data = self._route.data
+        edges = data.edges(bins)
+        return data.from_unit(edges), data.counts(edges) / (self.n * data.length * np.diff(edges))
+
     def spikes(self) -> pd.DataFrame:
         """The bins that root–unroot sets aside: their ends, count, fitted count and weight."""
         columns = ["from", "to", "count", "expected", "weight"]
         if (steps := self.steps) is None:
             return pd.DataFrame(columns=columns, dtype=float)
-        expected = np.maximum(steps.smoothed / (2 * steps.scale), 0) ** 2
+        expected = np.maximum(steps.smoothed, 0) ** 2 * self.n / steps.counts.size
         parts = steps.edges[:-1], steps.edges[1:], steps.counts, expected, steps.weights
-        spiked = (steps.roots - steps.smoothed > 3.5 * steps.scale) & (steps.weights < 0.25)
-        return pd.DataFrame(dict(zip(columns, parts, strict=True)))[spiked].reset_index(drop=True)
+        return pd.DataFrame(dict(zip(columns, parts, strict=True)))[steps.spiked].reset_index(
+            drop=True
+        )
 
     @property
     def notes(self) -> list[str]:
         notes = list(self._route.data.notes)
         if len(spikes := self.spikes()):
             excess = (spikes["count"] - spikes["expected"]).sum() / self.n
+            what = "a spiked bin" if len(spikes) == 1 else f"{len(spikes)} spiked bins"
             notes.append(
-                f"Root–unroot sets aside {len(spikes)} spiked bin(s), with about {excess:.0%} of "
-                "the values; its density describes the rest."
+                f"Root–unroot sets aside {what}, with about {excess:.0%} of the values; its "
+                "density describes the rest."
             )
         if not self.converged:
             notes.append("The fit did not converge, so the density may be off. Try more smoothing.")

@@ -1,15 +1,20 @@
 """Root–unroot: bin the values, take square roots, smooth them by a DPD curve, and square."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
+from scipy.interpolate import CubicSpline
 
 from dpd_core.curves import CurveFit, fit_kernel, fit_spline
-from dpd_core.densities.prepared import Prepared
-from dpd_core.densities.route import CAUTION, Estimate, Steps, best_width
-from dpd_core.inputs import Floats
+from dpd_core.densities.prepared import MAX_BINS, MIN_BINS, Prepared
+from dpd_core.densities.route import Estimate, Steps, best_width
+from dpd_core.densities.ties import excess
+from dpd_core.inputs import Floats, check_number
 
+# The standard deviation of √(count + 1/4), and how many of them noise alone does not reach.
+SIGMA, BEYOND_NOISE = 0.5, 4.5
 # E√(Q + 1/4) for a Poisson count Q, by its mean.
 _MEANS = np.linspace(0, 4, 161) ** 2
 _EXPECTED_ROOTS = stats.poisson.pmf(np.arange(60), _MEANS[:, None]) @ np.sqrt(np.arange(60) + 0.25)
@@ -35,51 +40,69 @@ class RootUnroot:
     def __init__(self, data: Prepared, kernel: bool, bins: int) -> None:
         self.data, self.kernel = data, kernel
         self.power = 1 if kernel else 4
-        self.edges = data.edges(bins)
+        self.edges = data.edges(round(check_number(bins, "bins", MIN_BINS, MAX_BINS)))
         self.widths = np.diff(self.edges)
         self.centres = self.edges[:-1] + self.widths / 2
         self.bins = self.widths.size
         self.grid = np.linspace(0, 1, max(4 * self.bins, 1000) + 1)
         self.counts = data.counts(self.edges)
-        self.curve = self._smoother(self.counts)
+        # The counts without heaps and lone spikes. An end bin may be the top of a steep slope.
+        self.plain = data.counts(self.edges, heaps=False)
+        self.plain[1:-1] -= excess(self.plain)[1:-1]
+        self._curves: dict[float, CurveFit] = {}
 
     def estimate(self, alpha: float, smoothing: float) -> Estimate:
         own = smoothing / self.data.length if self.kernel else smoothing
-        fit = self.curve.refit(alpha=alpha, smoothing=own)
-        factor = np.sqrt(self.bins / self.data.n)
+        # Where the smoother is too stiff for a real peak, the known σ would reject the peak.
+        for sigma in SIGMA * 2.0 ** np.arange(16):
+            if sigma not in self._curves:
+                self._curves[sigma] = self._smoother(self.counts, sigma)
+            fit = self._curves[sigma].refit(alpha=alpha, smoothing=own)
+            misfit = np.abs(self._roots(self.plain) - fit.fitted).max() / sigma
+            if alpha == 0 or misfit < (BEYOND_NOISE if sigma == SIGMA else 1.5):
+                break
+        unit = np.sqrt(self.bins / self.data.n)
         edges = self.data.from_unit(self.edges)
+        spiked = (self.counts > self.plain) & (fit.residuals > 0) & (fit.weights < 0.5)
         steps = Steps(
-            edges, self.counts, factor * fit.y, factor * fit.fitted, fit.weights, factor / 2
+            edges, self.counts, unit * fit.y, unit * fit.fitted, fit.weights, spiked, unit * sigma
         )
-        return Estimate(self.grid, unroot(fit.predict(self.grid)), fit.converged, steps)
+        roots = CubicSpline(self.centres, fit.fitted, bc_type="natural")(self.grid)
+        return Estimate(self.grid, unroot(roots), fit.converged, steps)
+
+    def with_bins(self, bins: int) -> "RootUnroot":
+        return RootUnroot(self.data, self.kernel, bins)
 
     def automatic(self, alpha: float) -> float:
         smoothing = self._smoothing(self._best_width)
         # The DPD loss curves less than the square by this factor, so the penalty must too.
         return smoothing * self.data.length if self.kernel else smoothing * (1 + alpha) ** -1.5
 
-    def _smoother(self, counts: Floats) -> CurveFit:
+    def _roots(self, counts: NDArray[np.intp]) -> Floats:
         # An end bin of rounded data may differ in width; scale its count to the others'.
-        roots = np.sqrt(counts * np.median(self.widths) / self.widths + 0.25)
+        return np.sqrt(counts * self.widths[1] / self.widths + 0.25)
+
+    def _smoother(self, counts: NDArray[np.intp], sigma: float) -> CurveFit:
         smoother = fit_kernel if self.kernel else fit_spline
-        return smoother(self.centres, roots, 0, self._smoothing(0.1), scale=0.5)
+        return smoother(self.centres, self._roots(counts), 0, self._smoothing(0.1), scale=sigma)
 
     def _smoothing(self, width: float) -> float:
         """The lam, or the bandwidth on [0, 1], that averages over about this width."""
-        return 1.5 * width if self.kernel else width**4
+        return 1.6 * width if self.kernel else width**4
 
     @cached_property
     def _best_width(self) -> float:
-        counts = self.data.counts(self.edges, heaps=False)
-        curve = self._smoother(counts) if self.data.heaps.size else self.curve
-        n = counts.sum()
+        curve, n = self._smoother(self.plain, SIGMA), self.plain.sum()
+        if np.array_equal(self.plain, self.counts):
+            self._curves[SIGMA] = curve
 
         def cross_validation(width: float) -> float:
             """∫ f² − (2/n) Σ f₋ᵢ(Xᵢ); each value adds about edf/n to f at its own place."""
             fit = curve.refit(smoothing=self._smoothing(width))
             f = unroot(fit.fitted) + 1e-12
             f /= f @ self.widths
-            return float(f**2 @ self.widths - 2 * (counts @ f - CAUTION * fit.edf) / n)
+            return float(
+                f**2 @ self.widths - 2 * (self.plain @ f - self.data.caution * fit.edf) / n
+            )
 
-        widest = min(0.6 / self.data.typical_density, 1)
-        return best_width(cross_validation, max(widest, 1 / self.bins), 0.6 / self.bins)
+        return best_width(cross_validation, max(self.data.widest, 1 / self.bins), 0.3 / self.bins)

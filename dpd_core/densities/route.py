@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dpd_core.densities.prepared import Prepared
-from dpd_core.inputs import Floats
-
-# Cross-validation undersmooths badly now and then; a dearer degree of freedom prevents that.
-CAUTION = 1.4
+from dpd_core.inputs import Floats, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +16,12 @@ class Steps:
     """The stages of root–unroot, bin by bin. Only `edges` is in the data's units."""
 
     edges: Floats
-    counts: Floats
+    counts: NDArray[np.intp]
     roots: Floats  # √(T/n)·√(count + 1/4)
     smoothed: Floats
     weights: Floats
-    scale: float  # √(T/4n)
+    spiked: Mask
+    scale: float  # √(T/4n), or more if the smoother cannot follow the counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +41,8 @@ class Route(Protocol):
     power: int  # the smoothing grows as this power of the width that the fit averages over
 
     def automatic(self, alpha: float) -> float: ...
+
+    def with_bins(self, bins: int) -> "Route": ...
 
     def estimate(self, alpha: float, smoothing: float) -> Estimate: ...
 

@@ -16,7 +16,7 @@ def without_wild_values(sample: SortedSample) -> tuple[Floats, list[str]]:
     """The sorted values, but for those so remote that the rest would fall into a few bins."""
     # Distinct values, so that a much repeated code such as −999 counts as one stray.
     values = sample.distinct.values
-    if values.size < 5:
+    if values.size < 4:
         return sample.y, []
     centre = np.median(values)
     near = values[np.abs(values - centre) <= _REACH * np.median(np.abs(values - centre))]
@@ -70,8 +70,8 @@ def _margin(y: Floats, step: float) -> tuple[float, float]:
     k = min(int(np.sqrt(n)) + 2, n - 1)
     first = y[k] - y[0]
     middle = y[3 * n // 4] - y[n // 4] or y[-1] - y[0]
-    abrupt = n >= 50 and first * n / k < 3.5 * middle
-    tail = max(y[min(5, n - 1)] - y[0], first / 2, step)
+    abrupt = n >= 50 and first * n / k < 3 * middle
+    tail = max(min(max(y[min(5, n - 1)] - y[0], first / 2), middle), step)
     if abrupt:
         return max(first / k, step / 2), tail
     return tail, tail

@@ -7,6 +7,13 @@ from dpd_core.distributions.support import Support
 from dpd_core.inputs import Floats
 
 
+def excess(counts: NDArray[np.intp]) -> NDArray[np.intp]:
+    """By how much each count tops both its neighbours, where that is far beyond chance; else 0."""
+    padded = np.pad(counts, 1)
+    beside = np.maximum(np.maximum(padded[:-2], padded[2:]), 1)
+    return np.where(counts > 2 * beside + 4 * np.sqrt(beside), counts - beside, 0)
+
+
 class Ties:
     """Sorted values grouped by equality.
 
@@ -19,10 +26,7 @@ class Ties:
         # Sums such as 0.1 + 0.2 differ from their grid point in the last bits.
         firsts = np.flatnonzero(np.diff(y, prepend=-np.inf) > 1e-12 * (y[-1] - y[0]))
         self.values, self.counts = y[firsts], np.diff(firsts, append=y.size)
-        padded = np.pad(self.counts, 1)
-        beside = np.maximum(padded[:-2], padded[2:])
-        is_heap = self.counts > 2 * beside + 4 * np.sqrt(beside)
-        self.heaped: NDArray[np.intp] = np.where(is_heap, self.counts - beside, 0)
+        self.heaped = excess(self.counts)
         self.ordinary = self.counts - self.heaped
         self.step, self.origin = self._grid()
 

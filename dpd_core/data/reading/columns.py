@@ -27,8 +27,8 @@ def build_frame(
         lines = body.lines[layout.misfits]
         unusable.append(_listing(lines, "(whole row)", pc.utf8_rtrim(shown, " |")))
         account.notes.append(
-            f"Left {lines.size:,} row(s) empty because the number of fields does not match the "
-            f"columns, first at row {lines[0]:,}."
+            f"Rows whose number of fields does not match the columns count as missing: "
+            f"{lines.size:,}, first row {lines[0]:,}."
         )
         texts = [pc.if_else(layout.misfits, "", text) for text in texts]
     codes = pa.array([str(code).strip() for code in missing], pa.string())
@@ -60,7 +60,7 @@ def build_frame(
             if failed.size:
                 unusable.append(_listing(body.lines[failed], name, text.take(failed)))
                 account.notes.append(
-                    f"{failed.size:,} cell(s) in “{name}” could not be used and count as missing, "
+                    f"Cells in “{name}” that cannot be used count as missing: {failed.size:,}, "
                     f"first “{text[failed[0]].as_py()[:40]}” in row {body.lines[failed[0]]:,}."
                 )
             if values.dtype.kind == "f":
