@@ -158,7 +158,7 @@ def sliders(data: Dataset, focus: str, comparison: Comparison) -> list[Slider]:
     alpha = alpha_slider(
         stops=comparison.alphas,
         start=0.5,
-        help="Picks out each model's fit at this α. The ranking takes in every α.",
+        help="Draws each model's fit at this α large; squares are α = 0. Every α is ranked.",
     )
     own = _threshold_slider(data) if FOCI[focus] is dpd.Exceedance else _SLIDERS.get(focus)
     others = [alpha, *controls.contamination_sliders(data, comparison.support)]

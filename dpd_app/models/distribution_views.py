@@ -111,10 +111,9 @@ class Fits:
         elif view == "Influence":
             figure = plots.influence_figure(*pair, histogram=backdrop, x_title=name)
         else:
-            figure = plots.distribution_figure(*pair, histogram=backdrop, x_title=name)
-            if isinstance(sample := self.data.simulation, dpd.Sample):
-                truth = backdrop.grid, sample.clean.pdf(backdrop.grid), "Truth without outliers"
-                figure.add_trace(style.line(*truth, style.TRUTH, dash="dot", width=2))
+            sample = self.data.simulation
+            truth = sample.clean.pdf if isinstance(sample, dpd.Sample) else None
+            figure = plots.distribution_figure(*pair, truth, histogram=backdrop, x_title=name)
         return Frame(figure, self._sentence(), self._readouts(), {"alpha": self.automatic.alpha})
 
     def parameters(self) -> pd.DataFrame:

@@ -91,11 +91,14 @@ class Selection:
             Readout("Nonparametric", self._answer(result.nonparametric), style.NONPARAMETRIC),
         ]
         rivals = {"winner": result.best.estimate}
-        for row in table[table.alpha == self.alpha].head(1).itertuples():
-            value = f"{model_title(row.model)}, {self._number(row.estimate)}"
-            colour = plots.colours(result)[row.model]
+        for row in np.flatnonzero(table.alpha.to_numpy() == self.alpha)[:1]:
+            model, estimate = table.at[row, "model"], table.at[row, "estimate"]
+            value, colour = (
+                f"{model_title(model)}, {self._number(estimate)}",
+                plots.colours(result)[model],
+            )
             readouts.append(Readout(f"Best at α = {self.alpha:g}", value, colour))
-        if (robust := result.robust_estimate) is not None:
+        if len(self.targets) > 1 and (robust := result.robust_estimate) is not None:
             rivals["robust fits"] = robust
         for name, target in self.targets.items():
             errors = (f"{who} off by {self._number(abs(x - target))}" for who, x in rivals.items())

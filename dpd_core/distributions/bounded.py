@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.polynomial.legendre import leggauss, legvander
 from scipy import special
-from scipy.integrate import cumulative_trapezoid
 
 from dpd_core.distributions.family import Family, Score, total
 from dpd_core.distributions.positive import powered_shape
@@ -52,6 +51,11 @@ def _mean_log(a: Floats, b: Floats) -> Floats:
     return special.digamma(a) - special.digamma(a + b)
 
 
+# Cells for the log-polynomial distribution function: finest at the bounds, where f can be steep.
+_CELLS = np.arange(257)
+_EDGES = (1 - np.cos(np.linspace(0, np.pi, _CELLS.size))) / 2
+
+
 class LogPolynomial(Family):
     """f(z) ∝ exp(Σ θⱼ·Pⱼ(2z − 1)) for j = 1 to `degree`.
 
@@ -67,9 +71,8 @@ class LogPolynomial(Family):
         x, weights = leggauss(128)
         self._nodes, self._weights = (x + 1) / 2, weights / 2
         self._at_nodes = self._basis(self._nodes)
-        # The distribution function is tabulated, most finely near the bounds, where f can be steep.
-        self._grid = (1 - np.cos(np.linspace(0, np.pi, 2049))) / 2
-        self._on_grid = self._basis(self._grid)
+        self._at_edges = self._basis(_EDGES)
+        self._at_middles = self._basis((_EDGES[:-1] + _EDGES[1:]) / 2)
 
     def start(self, z: Floats) -> Sequence[float]:
         return [0.0] * len(self.parameters)
@@ -79,10 +82,14 @@ class LogPolynomial(Family):
         return exponent - self._normalised(theta)[1]
 
     def cdf(self, z: Floats, *theta: Floats) -> Floats:
-        return _interpolate(z, self._grid, self._cumulative(theta))
+        cumulative, rises = self._table(theta)
+        cell, along, rise = _locate(np.interp(z, _EDGES, _CELLS), rises)
+        return _interpolate(cell + np.expm1(rise * along) / np.expm1(rise), _CELLS, cumulative)
 
     def ppf(self, p: Floats, *theta: Floats) -> Floats:
-        return _interpolate(p, self._cumulative(theta), self._grid)
+        cumulative, rises = self._table(theta)
+        cell, share, rise = _locate(_interpolate(p, cumulative, _CELLS), rises)
+        return np.interp(cell + np.log1p(share * np.expm1(rise)) / rise, _CELLS, _EDGES)
 
     def score(self, z: Floats, *theta: Floats) -> Score:
         means = self.nodes(*theta)[1] @ self._at_nodes.T
@@ -104,11 +111,26 @@ class LogPolynomial(Family):
         mass = self._weights * np.exp(exponent - top)
         return mass / total(mass), top + np.log(total(mass))
 
-    def _cumulative(self, theta: Sequence[Floats]) -> Floats:
-        exponent = np.concatenate(theta, axis=-1) @ self._on_grid
-        density = np.exp(exponent - exponent.max(axis=-1, keepdims=True))
-        area = cumulative_trapezoid(density, self._grid, initial=0)
-        return area / area[..., -1:]
+    def _table(self, theta: Sequence[Floats]) -> tuple[Floats, Floats]:
+        """The cdf at the edges, by Simpson's rule, and the rise in log f across each cell.
+
+        Within a cell f is taken to be exponential, which has a closed-form cdf and quantile.
+        """
+        coefficients = np.concatenate(theta, axis=-1)
+        exponent = coefficients @ self._at_edges
+        top = exponent.max(axis=-1, keepdims=True)
+        edges, middles = np.exp(exponent - top), np.exp(coefficients @ self._at_middles - top)
+        mass = np.diff(_EDGES) * (edges[..., :-1] + 4 * middles + edges[..., 1:])
+        area = np.cumulative_sum(mass, axis=-1, include_initial=True)
+        return area / area[..., -1:], np.diff(exponent)
+
+
+def _locate(position: Floats, rises: Floats) -> tuple[Floats, Floats, Floats]:
+    """For positions counted in cells: the cell, the fraction beyond its start, and its rise."""
+    position = np.broadcast_to(position, rises.shape[:-1] + position.shape[-1:])
+    cell = np.fmin(np.floor(position), _CELLS[-2])
+    rise = np.take_along_axis(rises, cell.astype(int), axis=-1)
+    return cell, position - cell, np.where(rise == 0, 1e-30, np.clip(rise, -30, 30))
 
 
 _interpolate = np.vectorize(np.interp, signature="(n),(m),(m)->(n)", otypes=[float])

@@ -119,15 +119,22 @@ class DistributionFit:
     @property
     def weights(self) -> Floats:
         """How much each input row counts, f^α, relative to the fit's median; NaN if dropped."""
-        ratio = self.pdf(self._seen) / self.pdf(self.ppf(0.5))
-        return np.where(np.isfinite(self.y), np.minimum(ratio, 1) ** self.alpha, np.nan)
+        return np.where(
+            np.isfinite(self.y), self._relative_density(self._seen) ** self.alpha, np.nan
+        )
 
-    @property
+    @cached_property
     def is_outlier(self) -> Mask:
         """Input rows so far out that only one clean sample in twenty would hold such a value."""
         tail = 0.025 / self.n
         low, high = self.ppf([tail, 1 - tail])
-        return np.isfinite(self.y) & ((self._seen < low) | (self._seen > high))
+        far = np.isfinite(self.y) & ((self._seen < low) | (self._seen > high))
+        # A value on a bound is extreme, but no outlier if the density is high there.
+        far[far] = self._relative_density(self._seen[far]) < 0.5
+        return far
+
+    def _relative_density(self, t: Floats) -> Floats:
+        return np.minimum(self.pdf(t) / self.pdf(self.ppf(0.5)), 1)
 
     @property
     def _seen(self) -> Floats:

@@ -54,9 +54,9 @@ class Path:
         self._inverse = self._inverse_curvature(data, minimiser.cusped)
         products = np.where(outer(self.estimated), psi_products(family, data, alpha, theta), 0)
         self.covariance = self._inverse @ products @ self._inverse.mT / sample.n
-        self.faults = self._faults(np.isfinite(value + self.covariance.sum(axis=(1, 2))))
         # The variance involves ∫ f^(1+2α).
         self.has_variance = np.isfinite(family.integrals(2 * alpha, *columns(theta))[0][:, 0])
+        self.faults = self._faults(np.isfinite(value + self.covariance.sum(axis=(1, 2))))
 
     @np.errstate(all="ignore")
     def influence(self, y: Floats, rows: slice = slice(None)) -> Floats:
@@ -118,6 +118,8 @@ class Path:
         power = np.where(converged[:, None], self._alpha, 1)
         counts = np.exp(power * (log_f - log_f.max(axis=1, keepdims=True))) * shares * self.sample.n
         collapsed = (counts.sum(axis=1) - counts.max(axis=1) < 0.5) & self.estimated.any(axis=1)
+        # A density with a pole always gives the nearest value most of the weight.
+        collapsed &= self.has_variance
         values = self.sample.summary.values[counts.argmax(axis=1)]
         return [
             f"The fit collapses onto the single value {value:.6g}."

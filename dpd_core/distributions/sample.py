@@ -23,21 +23,23 @@ class Points(NamedTuple):
 class SortedSample:
     """The finite values of a variable, sorted as `y`."""
 
-    def __init__(self, values: ArrayLike, name: str = "y") -> None:
-        finite, self.notes = finite_sample(values, name)
+    def __init__(self, values: ArrayLike, group: str = "") -> None:
+        finite, notes = finite_sample(values, f"The {group} group" if group else "y")
+        where = f" in the {group} group" if group else ""
         self.y = y = np.sort(finite)
         self.n = y.size
         if self.n < 3:
-            raise InputError(f"At least 3 values are needed, but {name} has {self.n} usable.")
+            raise InputError(f"At least 3 values are needed, but {self.n}{where} can be used.")
         if y[0] == y[-1]:
-            raise InputError(f"All values of {name} are {y[0]:.12g}, so there is no spread to fit.")
+            raise InputError(f"All values{where} are {y[0]:.12g}, so there is no spread to fit.")
 
         self._firsts = np.flatnonzero(np.r_[True, y[1:] != y[:-1]])
         self.distinct = Points(y[self._firsts], np.diff(self._firsts, append=self.n) / self.n)
         self.median = float(self.quantile(0.5))
         # Values tied with the median are left out, so that the spread is never 0.
         self.spread = float(np.median(np.abs(y[y != self.median] - self.median)))
-        self.notes += self._point_mass_note(name)
+        notes += self._point_mass_note()
+        self.notes = [f"{group.capitalize()} group: {note}" for note in notes] if group else notes
 
     def quantile(self, p: ArrayLike) -> Floats:
         """NumPy's default quantile, without another pass over the data."""
@@ -70,7 +72,7 @@ class SortedSample:
         breaks = np.r_[True, (cells[1:] != cells[:-1]) | heaps[1:] | heaps[:-1]]
         return np.union1d(np.searchsorted(self.y, self.y[ranks]), self._firsts[breaks])
 
-    def _point_mass_note(self, name: str) -> list[str]:
+    def _point_mass_note(self) -> list[str]:
         values, shares = self.distinct
         top = int(shares.argmax())
         # Rounding repeats every value; a point mass stands out from its neighbours.
@@ -78,6 +80,6 @@ class SortedSample:
         if shares[top] < max(0.02, 5 / self.n, min(3 * around, 0.5)):
             return []
         return [
-            f"{shares[top]:.0%} of the values of {name} are exactly {values[top]:.12g}: a point "
+            f"{shares[top]:.0%} of the values are exactly {values[top]:.12g}: a point "
             "mass, which no continuous model describes."
         ]

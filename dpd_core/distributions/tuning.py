@@ -15,11 +15,15 @@ GRID = np.arange(101) / 100
 def warwick_jones(family: Family, sample: SortedSample, support: Support | None) -> float:
     """Minimise ‖θ(α) − pilot‖² + trace of the covariance, make θ(α) the pilot, and repeat.
 
-    The first pilot is the fit at the largest α that has a variance. Each parameter is measured
-    against its natural unit, so the choice is free of the data's.
+    The first pilot is the fit at the largest usable α. Each parameter is measured against
+    its natural unit, so the choice is free of the data's.
     """
     path = Path(family, sample, GRID, support, exact=False)
     usable = np.array([not fault for fault in path.faults]) & path.has_variance
+    # Under a wrong model a large α may fit one corner of the data, which is no pilot.
+    low, high = sample.quantile([0.2, 0.8])
+    medians = path.law.ppf(0.5)[:, 0]
+    usable &= (low <= medians) & (medians <= high)
     if not usable.any():
         return 0.0
     # A shape that may run to infinity has no error to speak of, and would swamp the others.

@@ -7,7 +7,7 @@
 ['Data', 'Maximum likelihood', 'Robust fit', 'Set aside']
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,11 +53,12 @@ class Histogram:
         if low == high:
             low, high = np.quantile(np.unique(y), [0.25, 0.75])
         spread = high - low
-        near = y[(y >= low - 6 * spread) & (y <= high + 6 * spread)]
+        reach = np.inf if np.ptp(y) < 14 * spread else 5 * spread
+        near = y[(y >= low - reach) & (y <= high + reach)]
         span = np.ptp(near) or spread
         # Bins span whole steps of rounded data, or they would comb.
         step = max(np.diff(np.unique(near)).min(initial=span), span / 1e6)
-        wanted = max(min(1.6 * spread * y.size ** (-1 / 3), span / 6), span / 80)
+        wanted = max(min(1.3 * spread * y.size ** (-1 / 3), span / 6), span / 80)
         self.width = step * max(np.round(wanted / step), 1)
         count = np.floor((span + step / 2) / self.width) + 1
         self.edges = near[0] - step / 2 + self.width * np.arange(count + 1)
@@ -87,17 +88,21 @@ def density_line(fit: DistributionFit, grid: Floats, name: str, colour: str, **l
 def distribution_figure(
     fit: DistributionFit,
     classical: DistributionFit | None = None,
+    truth: Callable[[Floats], Floats] | None = None,
     *,
     histogram: Histogram | None = None,
     x_title: str = "value",
 ) -> go.Figure:
-    """The histogram under the robust density, and the maximum-likelihood one if it is given."""
+    """The histogram under the robust density, and the classical and true ones if given."""
     histogram = histogram or Histogram(fit.y)
     traces = [histogram.bars()]
     traces += [
         density_line(model, histogram.grid, name, colour, dash=dash)
         for model, name, colour, dash in _pair(fit, classical)
     ]
+    if truth:
+        known = histogram.grid, truth(histogram.grid), "Truth without outliers"
+        traces.append(style.line(*known, style.TRUTH, dash="dot", width=2))
     top = 1.3 * histogram.heights.max()
     # Values beyond the axis are marked at its ends.
     aside = np.unique(np.clip(fit.y[fit.is_outlier], *histogram.grid[[4, -5]]))
@@ -105,7 +110,12 @@ def distribution_figure(
     look = {"color": style.OUTLIER, "symbol": "diamond", "size": 9}
     traces.append(style.markers(aside, np.full(aside.size, top / 50), "Set aside", **look))
     return style.figure(
-        traces, x_title=x_title, y_title="Density", x_range=histogram.range, y_range=(0, top)
+        traces,
+        x_title=x_title,
+        y_title="Density",
+        x_range=histogram.range,
+        y_range=(0, top),
+        checked=False,
     )
 
 
@@ -155,7 +165,9 @@ def alpha_path_figure(
         if alpha is not None:
             here = [np.interp(alpha, alphas, value)]
             traces.append(style.markers([alpha], here, "This α", color=style.ROBUST, size=14))
-        panels[name] = traces, _range_of_most(np.r_[low, high])
+        # Intervals flare where the fit jumps from one solution to another.
+        usual = np.nan_to_num(np.ma.median(np.ma.masked_invalid(high - low)))
+        panels[name] = traces, _range_of_most(np.r_[value - usual, value + usual])
     return _panels(panels, "Robustness α", (-0.03, 1.03))
 
 
@@ -200,7 +212,7 @@ def _range_of_most(values: Floats) -> tuple[float, float]:
     """A range that leaves out values so wild that the others would be a line."""
     finite = values[np.isfinite(values)]
     low, high = np.quantile(finite, [0.2, 0.8]) if finite.size else (0, 0)
-    return style.padded_range(finite[np.abs(finite - (low + high) / 2) <= 10 * (high - low)])
+    return style.padded_range(finite[np.abs(finite - (low + high) / 2) <= 20 * (high - low)])
 
 
 def _panels(
@@ -221,4 +233,4 @@ def _panels(
         layout[f"yaxis{tag}"] = style.axis(title, range=y_range, anchor=f"x{tag}")
         place = {"xaxis": f"x{tag}", "yaxis": f"y{tag}", "showlegend": not i}
         traces += [part | place | {"legendgroup": part["name"]} for part in parts]
-    return style.figure(traces, **layout)
+    return style.figure(traces, checked=False, **layout)

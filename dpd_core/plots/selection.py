@@ -38,11 +38,14 @@ def contenders(ranking: Ranking, targets: Sequence[float] = ()) -> Floats:
     table, plain = ranking.table, ranking.nonparametric.estimate
     marks = np.array([*targets, ranking.robust_consensus or plain])
     marks = marks[np.isfinite(marks)]
-    points = table[["root_fic", "estimate"]].to_numpy()
-    best, plain_score = points[0, 0], points[(table.model == NONPARAMETRIC).argmax(), 0]
-    limit = max(2.5 * best, plain_score, 1.3 * np.abs(marks - plain).max())
-    limit = max(limit, points[min(3, len(points) - 1), 0])
-    return np.r_[points[points[:, 0] <= limit], [(best, mark) for mark in marks]]
+    points = np.c_[table.root_fic.to_numpy(), table.estimate.to_numpy()]
+    best, plain_score = points[0, 0], points[table.model.tolist().index(NONPARAMETRIC), 0]
+    # Enough to see the leaders, and any fits that aim at another target.
+    limit = max(1.3 * best, plain_score, 1.2 * np.abs(marks - plain).max(), points[:8, 0].max())
+    shown = (points[:, 0] <= limit) | (
+        ~table.model.duplicated().to_numpy() & (points[:, 0] < 2 * limit)
+    )
+    return np.r_[points[shown], [(best, mark) for mark in marks]]
 
 
 def fic_figure(
@@ -97,6 +100,7 @@ def fic_figure(
         y_title="Estimate",
         x_range=x_range,
         y_range=y_range,
+        checked=False,
     )
 
 
@@ -160,6 +164,7 @@ def focus_figure(
         x_range=ends,
         y_range=(0, top),
         barmode="overlay",
+        checked=False,
     )
 
 

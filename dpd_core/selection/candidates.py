@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import iqr
 
 from dpd_core.distributions.catalogue import get_family
 from dpd_core.distributions.family import Family
@@ -38,11 +39,8 @@ class Candidates:
         versus: ArrayLike | None = None,
         support: Support | None = None,
     ) -> None:
-        self.samples = (
-            [SortedSample(y)]
-            if versus is None
-            else [SortedSample(y), SortedSample(versus, "versus")]
-        )
+        groups = {"": y} if versus is None else {"first": y, "second": versus}
+        self.samples = [SortedSample(values, group) for group, values in groups.items()]
         for sample in self.samples:
             self.support = check_support(support, sample)
         self.alphas = check_alphas(ALPHAS if alphas is None else alphas)
@@ -131,7 +129,7 @@ def _unrankable(candidate: Candidate, focus: Focus, paths: list[Path], row: int)
     if not np.isfinite(candidate.estimate + candidate.variance + candidate.bias_variance):
         return f"The fitted distribution has no finite {focus.name}."
     # A Poisson median, say: a variance of 0 would win on a promise that it cannot keep.
-    if candidate.variance <= 0 and paths[0].estimated[row].any():
+    if paths[0].family.domain == "counts" and candidate.variance <= 1e-8 * candidate.bias_variance:
         return f"Its {focus.name} does not move smoothly with the fit, so it has no standard error."
     return ""
 
@@ -152,7 +150,9 @@ def suitable_models(y: ArrayLike, support: Support | None = None) -> list[str]:
     if low < 0:
         return ["normal", "student-t", "logistic", "laplace"]
     positive = ["exponential", "gamma", "weibull", "lognormal", "normal", "student-t"]
-    return ["poisson", *positive] if whole else positive
+    # Whole dollars are not counts: a Poisson variance is its mean.
+    counts = whole and y.size > 0 and iqr(y, scale="normal") ** 2 < 5 * (np.median(y) + 1)
+    return ["poisson", *positive] if counts else positive
 
 
 def fic(

@@ -20,7 +20,13 @@ class Empirical(NamedTuple):
 def quantile(sample: SortedSample, p: float) -> Empirical:
     """The sample quantile q, with influence (p − 1{y ≤ q})/g(q)."""
     q = float(sample.quantile(p))
-    return Empirical(q, (p - (sample.y <= q)) / density(sample, q), grid_step(sample, q))
+    step = grid_step(sample, q) if np.ptp(sample.quantile(within_chance(p, sample.n))) else 0.0
+    return Empirical(q, (p - (sample.y <= q)) / density(sample, q), step)
+
+
+def within_chance(p: float, n: int) -> Floats:
+    """The range of ranks, as fractions, that the true p-quantile could well have in a sample."""
+    return np.clip(p + np.array([-3, 3]) * np.sqrt(p * (1 - p) / n), 0, 1)
 
 
 def density(sample: SortedSample, t: float) -> float:

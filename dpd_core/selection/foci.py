@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize.elementwise import find_root
 
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.inputs import Floats, InputError, check_number
-from dpd_core.selection.empirical import Empirical, density, grid_step, quantile
+from dpd_core.selection.empirical import Empirical, density, grid_step, quantile, within_chance
 
 
 class Distribution(Protocol):
@@ -138,15 +139,19 @@ class MAD(Focus):
     def of_law(self, law: Distribution) -> Floats:
         quartiles = law.ppf([0.25, 0.5, 0.75])
         median, gaps = quartiles[..., 1:2], np.diff(quartiles)
-        # Bisect: half the mass is within the MAD, so it lies between the two quartile gaps.
-        low, high = gaps.min(axis=-1, keepdims=True), gaps.max(axis=-1, keepdims=True)
-        for _ in range(40):
-            middle = (low + high) / 2
-            if not np.any(high - low > 1e-10 * high):
-                break
-            short = np.diff(law.cdf(median + middle * [-1, 1])) < 0.5
-            low, high = np.where(short, middle, low), np.where(short, high, middle)
-        return middle
+        distance = gaps[..., :1].copy()
+
+        def excess(unsolved: Floats, at: NDArray[np.intp]) -> Floats:
+            distance.flat[at] = unsolved
+            return np.diff(law.cdf(median + distance * [-1, 1])).flat[at] - 0.5
+
+        # Half the mass is within the MAD, so it lies between the two quartile gaps.
+        low, high = 0.99 * gaps.min(axis=-1).ravel(), 1.01 * gaps.max(axis=-1).ravel()
+        root = find_root(
+            excess, (low, high), args=(np.arange(low.size),), tolerances={"xrtol": 1e-11}
+        )
+        # Without a bracket, an atom holds half the mass.
+        return np.where(root.success, root.x, gaps.min(axis=-1).ravel()).reshape(distance.shape)
 
     def of_sample(self, sample: SortedSample) -> Empirical:
         median = quantile(sample, 0.5)
@@ -156,7 +161,9 @@ class MAD(Focus):
         # Rounding must not separate deviations that are tied.
         within = deviations <= mad * (1 + 1e-9)
         influence = (0.5 - within - (above - below) * median.influence) / (above + below)
-        return Empirical(mad, influence, grid_step(sample, median.value + mad))
+        could_jump = np.ptp(np.quantile(deviations, within_chance(0.5, sample.n))) > 1e-9 * mad
+        step = grid_step(sample, median.value + mad) if could_jump else median.step
+        return Empirical(mad, influence, step)
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ def test_values_on_the_bounds_are_squeezed_and_it_says_so(rng):
 def test_a_point_mass_is_reported_and_a_collapse_refused(rng):
     y = np.r_[np.zeros(170), rng.gamma(2, size=30)]
     model = dpd.fit_distribution(y, "normal")
-    assert "85% of the values of y are exactly 0" in model.notes[0]
+    assert "85% of the values are exactly 0" in model.notes[0]
     assert model.params["scale"] > 0.1
     with pytest.raises(dpd.InputError, match="collapses onto the single value 0"):
         dpd.fit_distribution(y, "normal", alpha=1)
@@ -129,7 +129,7 @@ def test_missing_values_are_dropped_and_rows_stay_aligned(rng):
 @pytest.mark.parametrize(
     ("y", "options", "message"),
     [
-        ([2.5] * 9, {}, "All values of y are 2.5"),
+        ([2.5] * 9, {}, "All values are 2.5"),
         ([1, 2], {}, "At least 3 values"),
         (["a", "b", "c"], {}, "must hold numbers"),
         ([1, 2, 4], {"family": "student-t"}, "at least 4 values"),
