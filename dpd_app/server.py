@@ -1,5 +1,6 @@
 """What the dashboard adds to Streamlit's server, however it is started."""
 
+import asyncio
 import gc
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -51,4 +52,13 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # or every collection walks all the imported libraries again
     for hook in ON_START:
         hook()
+    collector = asyncio.create_task(_collect_garbage())
     yield
+    collector.cancel()
+
+
+async def _collect_garbage() -> None:
+    """Free the data of ended sessions, which an idle Python would keep in reference cycles."""
+    while True:
+        await asyncio.sleep(30)
+        gc.collect()

@@ -45,12 +45,12 @@ with page.progress("Fitting…"):
     )
 
 result = tuned(data, model, values)
-outliers = views.outlier_table(result)
-
-with st.expander(f"Outliers: {len(outliers):,}", key="outliers"):
+count = result.fits[0].is_outlier.sum()
+listing = st.expander(f"Outliers: {count:,}", key="outliers", on_change="rerun")
+if listing.open:
     number = st.column_config.NumberColumn
-    st.dataframe(
-        outliers,
+    listing.dataframe(
+        views.outlier_table(result),
         hide_index=True,
         alt="The points that the robust fit flags as outliers",
         column_config={
@@ -63,4 +63,4 @@ with st.expander(f"Outliers: {len(outliers):,}", key="outliers"):
         },
     )
 
-text.show_notes(result.fits[0].notes)
+text.show_notes([*result.fits[0].notes, *data.notes])

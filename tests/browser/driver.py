@@ -51,14 +51,20 @@ def chromium():
     # No name resolves, so a stray request is recorded but goes nowhere.
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        # Each tab is its own session anyway, and one window keeps the scripts cached.
+        window = browser.new_context(viewport={"width": 1366, "height": 768})
+        window.new_page()  # holds the window open between tests
+        yield window
 
 
 class Tab:
     """One user's session, in a 1366 × 768 window."""
 
     def __init__(self, browser, url, theme="light"):
-        self.page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme=theme)
+        self.page = browser.new_page()
+        self.page.emulate_media(color_scheme=theme)
+        self.holding = False
         self.page.set_default_timeout(60_000)
         self.requests, self.errors = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -106,7 +112,7 @@ class Tab:
         """Take the slider to a fraction of its length and keep the button down; see `release`."""
         box = self.slider(name).bounding_box()
         height = box["y"] + box["height"] / 2
-        if not getattr(self, "holding", False):
+        if not self.holding:
             self.page.mouse.move(box["x"] + box["width"] / 2, height)
             self.page.mouse.down()
             self.holding = True

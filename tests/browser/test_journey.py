@@ -34,6 +34,18 @@ def test_upload_then_drag_alpha_then_the_trimming_level(visit):
     assert np.abs(tab.trace(ROBUST) - data.truth(tab.trace(ROBUST, "x"))).mean() < 0.06
     tab.release()
 
+    tab.go("Selection")
+    expect(tab.page.get_by_text("dirty.csv · response")).to_be_visible()
+    first_rank = tab.page.get_by_role("grid").first.locator("tbody tr").first
+    winners, rows = [], []
+    for end in (0, 0.9):
+        tab.hold("trim", end)
+        winners.append(tab.sentence.partition(" wins")[0])
+        tab.release()
+        expect(first_rank).not_to_have_text(rows[-1] if rows else "")
+        rows.append(first_rank.text_content())
+    assert winners[0] != winners[1]
+
 
 def test_a_bad_file_leaves_the_data_in_place_and_others_never_see_them(visit):
     tab = visit("/data")

@@ -10,7 +10,7 @@ import { Slider } from "./slider.js";
 
 await load("link", { rel: "stylesheet", href: beside("chart.css") });
 
-const RELEASE_DELAY_MS = 200; // a run of key presses reruns the page once
+const KEY_DELAY_MS = 200; // a run of key presses reruns the page once
 const AHEAD_BUDGET_MS = 8000; // the most server time spent on frames that nobody has asked for yet
 const SLOW_FRAME_MS = 400; // a slower frame, fetched ahead, would delay one that is wanted
 
@@ -86,7 +86,7 @@ class Chart {
   makeSlider(spec) {
     return new Slider(spec, {
       move: (position) => this.move({ [spec.name]: position }),
-      release: () => this.release(),
+      release: (byKey) => this.release(byKey ? KEY_DELAY_MS : 0),
       approach: () => {
         [this.active, this.aheadMs] = [spec.name, 0];
         this.fetch();
@@ -106,12 +106,12 @@ class Chart {
     this.sync();
   }
 
-  release() {
+  release(delay = 0) {
     clearTimeout(this.releaseTimer);
     this.releaseTimer = setTimeout(() => {
       this.releaseId = `${Date.now()}`;
       this.report({ id: this.releaseId, positions: { ...this.moved } });
-    }, RELEASE_DELAY_MS);
+    }, delay);
   }
 
   click(point) {

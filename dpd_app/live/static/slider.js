@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 let count = 0;
 
 export class Slider {
-  // `on` has move(position), release() and approach(). Position null is the automatic value.
+  // `on` has move(position), release(byKey) and approach(). Position null is the automatic value.
   constructor(spec, on) {
     const id = `live-slider-${count++}`;
     this.input = element("input", "", { id, type: "range", min: 0, step: 1 });
@@ -35,7 +35,8 @@ export class Slider {
     if (spec.colour) this.node.style.setProperty("--accent", spec.colour);
 
     this.input.oninput = () => on.move(this.input.valueAsNumber);
-    this.input.onchange = on.release;
+    this.input.onkeydown = this.input.onpointerdown = (event) => (this.byKey = "key" in event);
+    this.input.onchange = () => on.release(this.byKey);
     this.input.onfocus = this.node.onpointerenter = on.approach;
     this.auto.onclick = () => {
       on.move(null);
