@@ -15,10 +15,10 @@ from dpd_core import InputError
 
 UNEXPECTED = "Something went wrong here. Your data and settings are kept; try another setting."
 
-# A word in which Markdown finds no markup, link, emoji code or formula.
+# A word in which Markdown finds no markup, link, emoji code or formula. All of those are ASCII.
+_LETTERS = r"[0-9A-Za-z\x80-\U0010ffff]+"
 _PLAIN_WORD = re.compile(
-    r"""[("'“‘]*[-−±]?(?!www\.)[^\W_]+(?:[-–−.,'’/][^\W_]+)*[)"'”’%.,;:?!]*|[=×±√–−%·]""",
-    re.IGNORECASE,
+    rf"""(?!.*[Ww]{{3}}\.)[("']*-?{_LETTERS}(?:[-.,'/_=]{_LETTERS})*[)"'%.,;:?!”]*|[=%]"""
 )
 
 

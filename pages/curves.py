@@ -45,6 +45,8 @@ with page.progress("Fitting…"):
     )
 
 result = tuned(data, model, values)
+text.show_notes([*result.fits[0].notes, *data.notes])
+
 count = result.fits[0].is_outlier.sum()
 listing = st.expander(f"Outliers: {count:,}", key="outliers", on_change="rerun")
 if listing.open:
@@ -62,5 +64,3 @@ if listing.open:
             "weight": number("Weight", format="%.3f", help="1 counts in full; 0 is ignored."),
         },
     )
-
-text.show_notes([*result.fits[0].notes, *data.notes])

@@ -55,7 +55,7 @@ class Canvas:
         name = "Data" if weights is None else "Data, by weight"
         if drawn < self.count:
             name += f" ({drawn:,} of {self.count:,} drawn)"
-        look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.35)}
+        look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.5)}
         if weights is not None:
             look = {
                 "color": np.round(weights[self.rows], 2).astype(np.float32),

@@ -63,7 +63,7 @@ def curve_figure(
         traces.append(truth_line(truth, canvas))
     traces += [_twin_line(twin, canvas) for twin in reversed(twins)]
     # Lower lines are wider, so that they still show where the methods agree.
-    traces += reversed([fit_line(fit, canvas, 3 + 2.5 * depth) for depth, fit in enumerate(fits)])
+    traces += reversed([fit_line(fit, canvas, 3 + depth) for depth, fit in enumerate(fits)])
     legend = style.LEGEND | {"traceorder": "reversed"}  # what is drawn on top is listed first
     return style.figure(traces, legend=legend, checked=False, **canvas.layout())
 

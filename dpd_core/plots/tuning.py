@@ -34,7 +34,7 @@ def sensitivity_figure(
     canvas, look = canvas or Canvas(fit), LOOKS[fit.method]
     x, traces = canvas.axis.to_numbers(result.x), canvas.points()
     for alpha, y in zip(result.alphas, result.fan, strict=True):
-        colour = style.translucent(look.colour, 0.4) if alpha else look.twin_colour
+        colour = style.translucent(look.colour, 0.6) if alpha else look.twin_colour
         curve = style.line(x, y, f"α = {alpha:.3g}", colour, width=1.5)
         traces.append(curve | {"showlegend": bool(alpha == 0)})
     traces[-1] |= {"name": f"α up to {result.alphas[-1]:g}", "showlegend": True}
@@ -133,7 +133,12 @@ def _map(result: Sensitivity, measure: str) -> style.Trace:
 def _log_axis(title: str, values: Floats, **more: Any) -> dict[str, Any]:
     ends = style.padded_range(np.log10(values), 0.03)
     return style.axis(
-        title, type="log", range=ends, tickformat=".1~g", dtick=max(1, np.ptp(ends) // 4), **more
+        title,
+        type="log",
+        range=ends,
+        exponentformat="power",
+        dtick=max(1, np.ptp(ends) // 4),
+        **more,
     )
 
 

@@ -62,14 +62,14 @@ def test_threads_that_want_one_result_compute_it_once():
 
 
 @pytest.mark.parametrize(
-    "word", ["![a](b)", "<b>", "**b**", "$x$", ":smile:", "www.a.org", "a@b.org", "http://a", "#"]
+    "word", ["![a](b)", "<b>", "**b**", "$x$", ":smile:", "“www.a.org”", "a@b.org", "http://a", "#"]
 )
 def test_markup_becomes_code(word):
     assert text.literal(f"see {word}") == f"see ` {word} `"
 
 
 def test_ordinary_sentences_are_left_alone():
-    sentence = "Dropped 3 of 1,200 rows (0.25%), at α = −0.5; it's fine."
+    sentence = "Dropped 3 of 1,200 rows (0.25%), at α = −0.5; it's “max_temp °C”."
     assert text.literal(sentence) == sentence
     assert text.literal("a`b") == "`` a`b ``"
 

@@ -79,6 +79,7 @@ export class Plot {
     const axes = Object.keys(layout).filter((name) => /^[xy]axis\d*$/.test(name));
     this.#canMove = axes.length > 1 && axes.every((name) => layout[name].range);
     layout.font = { ...layout.font, color: style.color, family: style.fontFamily };
+    if (width < 520) layout.font.size = 11;
     layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: style.color };
     layout.legend = { ...layout.legend, uirevision: this.#view || "kept" };
     for (const [name, range] of Object.entries(this.#zoom)) {
