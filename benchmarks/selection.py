@@ -31,7 +31,7 @@ def title(focus):
     return "exceedance" if isinstance(focus, dpd.Exceedance) else focus.name
 
 
-def variances(rng, repeats=4000):
+def variances(rng, repeats=1500):
     """The mean estimated variance over the Monte Carlo variance, at n = 400."""
     designs = {
         "normal": (stats.norm(), ["normal", "logistic", "laplace"], [0, 0.5, 1]),
@@ -50,7 +50,7 @@ def variances(rng, repeats=4000):
         print(f"\n{name} data\n{ratios.round(2).to_string()}", flush=True)
 
 
-def choices(rng, repeats=4000):
+def choices(rng, repeats=2000):
     """How often each candidate wins at α = 0 and n = 5,000, beside Jullum and Hjort's limits."""
     studies = [
         (rng.normal, {"normal": 0.843, "nonparametric": 0.157}),
@@ -63,7 +63,7 @@ def choices(rng, repeats=4000):
         print(pd.DataFrame({"measured": shares, "limit": limits}).round(3).to_string(), flush=True)
 
 
-def errors(rng, repeats=500):
+def errors(rng, repeats=400):
     """Real errors relative to the nonparametric estimate's, and the coverage of 95% intervals.
 
     Maximum likelihood is that of the first model listed.
@@ -78,6 +78,7 @@ def errors(rng, repeats=500):
         "mildly wrong: Weibull": (stats.weibull_min(1.5), positive),
         "badly wrong: gamma": (stats.gamma(3), symmetric),
         "10% shifted by 8": (shifted, symmetric),
+        "rounded to 0.25": (laws.rounded(laws.normal(0.1, 1), 0.25), symmetric),
     }
     rows = []
     for name, (law, models) in designs.items():
@@ -98,7 +99,10 @@ def errors(rng, repeats=500):
     means = pd.DataFrame(rows, columns=columns).groupby(keys, sort=False).mean()
     means["half-width"] /= np.sqrt(means.nonparametric)
     means[methods] = np.sqrt(means[methods].div(means.nonparametric, axis=0))
-    print(means.drop(columns="nonparametric").round(3).to_string())
+    means = means.drop(columns="nonparametric")
+    print(means.round(3).to_string())
+    ranges = means.groupby("data", sort=False).agg(["min", "median", "max"])
+    print(ranges.round(2).to_string())
 
 
 def speed(rng, repeats=7):

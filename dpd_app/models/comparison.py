@@ -67,7 +67,7 @@ PRESETS = {
     "Cauchy location, 38% trimmed": (designs.CAUCHY, "Trimmed mean", 0.38),
     "Health score (simulated), median": (designs.HEALTH_SCORE, "Median", 0.2),
     "Health score (simulated), MAD": (designs.HEALTH_SCORE, "Median absolute deviation", 0.2),
-    "One-sided outliers: two targets": (designs.SampleDesign(n=400), "Trimmed mean", 0.2),
+    "One-sided outliers: two targets": (designs.SampleDesign(n=2000), "Trimmed mean", 0.2),
 }
 
 

@@ -138,6 +138,10 @@ class Fits:
         robust, classical = self.robust, self.classical
         count = int(robust.is_outlier.sum())
         values = f"{count:,} value{'s' * (count != 1)}"
+        if robust.alpha == 0 and robust is self.automatic:
+            return (
+                "Robustness gains nothing here: the automatic α is 0, which is maximum likelihood."
+            )
         if robust.alpha == 0:
             return "At α = 0 the fit is maximum likelihood, and every value counts in full."
         if classical is None or not robust.estimated:
@@ -151,7 +155,7 @@ class Fits:
         if not name or gaps[name] < 1:
             agreement = "The robust fit and maximum likelihood agree to within a standard error"
             return f"{agreement}, with {values} set aside." if count else f"{agreement}."
-        pulled, held = (to_precision(f.params[name], robust.se[name]) for f in (classical, robust))
+        pulled, held = (to_precision(f.params[name], f.se[name]) for f in (classical, robust))
         what = parameter_title(name).lower()
         cause = f"sets aside {values} and finds" if count else "which counts the tails less, finds"
         return (

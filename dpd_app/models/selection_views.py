@@ -72,7 +72,7 @@ class Selection:
     def _sentence(self) -> str:
         best, subject = self.ranking.best, self.ranking.name
         if groups := self.comparison.groups:
-            subject += f" ({groups.column} {groups.first} minus {groups.second})"
+            subject += f" ({' minus '.join(samples(self.data, groups))})"
         winner = plots.candidate_title(best.model, best.alpha)
         winner = "The nonparametric estimate" if best.model == NONPARAMETRIC else winner
         low, high = map(self._number, best.interval)
@@ -80,7 +80,7 @@ class Selection:
         sentence += f" (95% interval {low} to {high})."
         if (robust := self.ranking.robust_consensus) is not None:
             sentence += (
-                f" That counts any outliers in; the robust fits agree on {self._number(robust)}."
+                f" That includes any outliers; robust fits to the bulk say {self._number(robust)}."
             )
         return sentence
 
@@ -146,14 +146,16 @@ def _truths(data: Dataset) -> dict[str, dpd.Truth]:
 
 
 @per_dataset
-def _across_trims(data: Dataset, comparison: Comparison) -> Floats:
-    """What the axes must hold to stay still over most of the trimming slider."""
+def _across_trims(data: Dataset, comparison: Comparison) -> Floats | None:
+    """What the axes must hold to stay still over most of the trimming slider, if they can."""
     shown = []
     for trim in (0.2, 0.3, 0.4, 0.5):
         result = ranking(data, comparison, "Trimmed mean", trim)
         targets = [truth.value(result.focus) for truth in _truths(data).values()]
         shown.append(plots.contenders(result, targets))
-    return np.concatenate(shown)
+    # On skewed data the estimate itself travels, and still axes would flatten each ranking.
+    every, tallest = np.concatenate(shown), max(np.ptp(points[:, 1]) for points in shown)
+    return every if np.ptp(every[:, 1]) <= 2 * tallest else None
 
 
 @per_dataset

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dpd_core.distributions.family import Family
+from dpd_core.distributions.family import Family, columns
 from dpd_core.distributions.objective import units
 from dpd_core.distributions.path import Path
 from dpd_core.distributions.sample import SortedSample
@@ -19,7 +19,9 @@ def warwick_jones(family: Family, sample: SortedSample, support: Support | None)
     its natural unit, so the choice is free of the data's.
     """
     path = Path(family, sample, GRID, support, exact=False)
-    usable = np.array([not fault for fault in path.faults]) & path.has_variance
+    usable = np.array([not fault for fault in path.faults])
+    # Near a pole of the density, the variance can be estimated only while ∫ f^(1+4α) is finite.
+    usable &= np.isfinite(family.integrals(4 * GRID[:, None], *columns(path.theta))[0][:, 0])
     # Under a wrong model a large α may fit one corner of the data, which is no pilot.
     low, high = sample.quantile([0.2, 0.8])
     medians = path.law.ppf(0.5)[:, 0]

@@ -20,7 +20,13 @@ from dpd_core.inputs import Floats
 from dpd_core.plots import style
 from dpd_core.plots.style import Trace
 
-PARAMETER_TITLES = {"loc": "Location", "df": "Degrees of freedom", "mu": "Mean", "a": "a", "b": "b"}
+PARAMETER_TITLES = {
+    "loc": "Location",
+    "df": "Degrees of freedom",
+    "mu": "Mean",
+    "a": "Shape a",
+    "b": "Shape b",
+}
 
 
 def model_title(model: str) -> str:
@@ -166,7 +172,8 @@ def alpha_path_figure(
             here = [np.interp(alpha, alphas, value)]
             traces.append(style.markers([alpha], here, "This α", color=style.ROBUST, size=14))
         # Intervals flare where the fit jumps from one solution to another.
-        usual = np.nan_to_num(np.ma.median(np.ma.masked_invalid(high - low)))
+        widths = (high - low)[np.isfinite(value)]
+        usual = np.median(widths) if widths.size else 0
         panels[name] = traces, _range_of_most(np.r_[value - usual, value + usual])
     return _panels(panels, "Robustness α", (-0.03, 1.03))
 

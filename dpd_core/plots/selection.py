@@ -3,7 +3,7 @@
 >>> import dpd_core as dpd
 >>> ranking = dpd.fic(dpd.load_example("newcomb"), dpd.TrimmedMean(0.2), ["normal", "student-t"])
 >>> [trace.name for trace in fic_figure(ranking).data]
-['Normal', "Student's t", 'Nonparametric', 'Winner', 'Weighted average']
+['Normal', "Student's t", 'Nonparametric', 'Winner', 'Average']
 """
 
 from collections.abc import Mapping, Sequence
@@ -63,7 +63,7 @@ def fic_figure(
     targets = targets or {}
     shown = contenders(ranking, list(targets.values()))
     shown = shown if also_fit is None else np.r_[shown, also_fit]
-    x_range, y_range = (style.padded_range(values, 0.07) for values in shown.T)
+    x_range, y_range = (style.padded_range(values, 0.1) for values in shown.T)
     model, alphas, x, y = (
         ranking.table[c].to_numpy() for c in ("model", "alpha", "root_fic", "estimate")
     )
@@ -89,11 +89,14 @@ def fic_figure(
             )
         )
     ring = {"color": style.TRUTH, "size": 26, "symbol": "circle-open", "line": {"width": 3}}
-    traces.append(style.markers(x[:1], y[:1], "Winner", **ring) | {"hoverinfo": "skip"})
-    average = [ranking.average.estimate] * 2
-    traces.append(style.line(x_range, average, "Weighted average", style.DATA, width=1.5))
+    traces.append(
+        _labelled(style.markers(x[:1], y[:1], "Winner", **ring), ["Winner"], "top center")
+    )
+    average = style.line(x_range, [ranking.average.estimate] * 2, "Average", style.DATA, width=1.5)
+    traces.append(_labelled(average, ["", "Weighted average"], "top left"))
     for (name, value), dash in zip(targets.items(), _DASHES, strict=False):
-        traces.append(style.line(x_range, [value] * 2, name, style.TRUTH, dash=dash, width=2))
+        target = style.line(x_range, [value] * 2, name, style.TRUTH, dash=dash, width=2)
+        traces.append(_labelled(target, [style.escape(name), ""], "bottom right"))
     return style.figure(
         traces,
         x_title="Estimated error, √FIC (further left is better)",
@@ -102,6 +105,12 @@ def fic_figure(
         y_range=y_range,
         checked=False,
     )
+
+
+def _labelled(trace: style.Trace, text: list[str], position: str) -> style.Trace:
+    """The trace with its name written beside it, which keeps the legend to the candidates."""
+    label = {"mode": trace["mode"] + "+text", "text": text, "textposition": position}
+    return trace | label | {"showlegend": False, "hoverinfo": "skip"}
 
 
 def leaders(ranking: Ranking, alpha: float | None = None) -> pd.DataFrame:
@@ -225,7 +234,9 @@ class WinnerMap:
         for trace in traces[1:]:
             trace["hoverinfo"] = "skip"
         x_range, y_range = (
-            style.padded_range(stops, 0.5 / max(stops.size - 1, 1))
+            style.padded_range(stops, 0.5 / (stops.size - 1))
+            if stops.size > 1
+            else stops + [-0.5, 0.5]
             for stops in (self.stops, self.alphas)
         )
         return style.figure(

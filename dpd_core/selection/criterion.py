@@ -56,13 +56,16 @@ def nonparametric_interval(
         for sign, group in zip((1, -1), groups, strict=False)
     ]
     terms = np.concatenate(parts)
-    se, step = np.sqrt(terms @ terms), max(group.step for group in groups)
+    z = special.ndtri((1 + level) / 2)
+    se, margin = np.sqrt(terms @ terms), max(group.margin for group in groups) * z / 1.96
     if se == 0:
-        return value - step, value + step
+        return value - margin, value + margin
     terms /= se
     squares = terms**2
     # Satterthwaite's degrees of freedom for se², and the Cornish–Fisher shift of a t statistic.
     freedom = min(terms.size - 1, 2 / max(float(squares @ squares) - 1 / terms.size, 1e-12))
     t = special.stdtrit(freedom, (1 + level) / 2)
-    shift = (squares @ terms) * (2 * special.ndtri((1 + level) / 2) ** 2 + 1) / 6
-    return value - max(se * (t - min(shift, 0)), step), value + max(se * (t + max(shift, 0)), step)
+    shift = (squares @ terms) * (2 * z**2 + 1) / 6
+    return value - max(se * (t - min(shift, 0)), margin), value + max(
+        se * (t + max(shift, 0)), margin
+    )

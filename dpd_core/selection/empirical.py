@@ -13,20 +13,21 @@ class Empirical(NamedTuple):
 
     value: float
     influence: Floats
-    # How far the estimate jumps when it moves at all, as a quantile of rounded data does.
-    step: float = 0.0
+    # A 95% margin of error that holds where the influence misleads: at ties, gaps and rare events.
+    margin: float = 0.0
 
 
 def quantile(sample: SortedSample, p: float) -> Empirical:
     """The sample quantile q, with influence (p − 1{y ≤ q})/g(q)."""
     q = float(sample.quantile(p))
-    step = grid_step(sample, q) if np.ptp(sample.quantile(within_chance(p, sample.n))) else 0.0
-    return Empirical(q, (p - (sample.y <= q)) / density(sample, q), step)
+    return Empirical(q, (p - (sample.y <= q)) / density(sample, q), rank_margin(sample.y, p, q))
 
 
-def within_chance(p: float, n: int) -> Floats:
-    """The range of ranks, as fractions, that the true p-quantile could well have in a sample."""
-    return np.clip(p + np.array([-3, 3]) * np.sqrt(p * (1 - p) / n), 0, 1)
+def rank_margin(ordered: Floats, p: float, q: float) -> float:
+    """From q to the further end of the distribution-free 95% interval for the p-quantile."""
+    n = ordered.size
+    ranks = np.round((n - 1) * p + np.array([-1.96, 1.96]) * np.sqrt(n * p * (1 - p)))
+    return float(np.abs(ordered[np.clip(ranks, 0, n - 1).astype(int)] - q).max())
 
 
 def density(sample: SortedSample, t: float) -> float:
@@ -50,12 +51,3 @@ def density(sample: SortedSample, t: float) -> float:
     values, shares = sample.distinct
     kernel = np.exp(-0.5 * ((values - t) / bandwidth) ** 2) / (bandwidth * np.sqrt(2 * np.pi))
     return float(kernel @ shares)
-
-
-def grid_step(sample: SortedSample, t: float) -> float:
-    """The distance from a repeated value t to the next; 0 if the values around t are not tied."""
-    values, shares = sample.distinct
-    nearest = int(np.abs(values - t).argmin())
-    if shares[nearest] * sample.n < 2.5:
-        return 0.0
-    return float(np.diff(values[max(nearest - 1, 0) : nearest + 2]).min())

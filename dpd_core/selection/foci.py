@@ -11,7 +11,7 @@ from scipy.optimize.elementwise import find_root
 
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.inputs import Floats, InputError, check_number
-from dpd_core.selection.empirical import Empirical, density, grid_step, quantile, within_chance
+from dpd_core.selection.empirical import Empirical, density, quantile, rank_margin
 
 
 class Distribution(Protocol):
@@ -89,7 +89,7 @@ class TrimmedMean(Focus):
         median = quantile(sample, 0.5)
         share = (kept.size - 2) / (enough - 2) if kept.size > 2 else 0
         blend = share * influence + (1 - share) * median.influence
-        return Empirical(kept.mean(), blend, median.step)
+        return Empirical(kept.mean(), blend, median.margin)
 
 
 @dataclass(frozen=True)
@@ -125,8 +125,8 @@ class IQR(Focus):
 
     def of_sample(self, sample: SortedSample) -> Empirical:
         low, high = quantile(sample, 0.25), quantile(sample, 0.75)
-        step = max(low.step, high.step)
-        return Empirical(high.value - low.value, high.influence - low.influence, step)
+        margin = max(low.margin, high.margin)
+        return Empirical(high.value - low.value, high.influence - low.influence, margin)
 
 
 @dataclass(frozen=True)
@@ -161,9 +161,7 @@ class MAD(Focus):
         # Rounding must not separate deviations that are tied.
         within = deviations <= mad * (1 + 1e-9)
         influence = (0.5 - within - (above - below) * median.influence) / (above + below)
-        could_jump = np.ptp(np.quantile(deviations, within_chance(0.5, sample.n))) > 1e-9 * mad
-        step = grid_step(sample, median.value + mad) if could_jump else median.step
-        return Empirical(mad, influence, step)
+        return Empirical(mad, influence, rank_margin(np.sort(deviations), 0.5, mad))
 
 
 @dataclass(frozen=True)
@@ -201,7 +199,7 @@ class Exceedance(Focus):
 
     def of_sample(self, sample: SortedSample) -> Empirical:
         above = sample.y > self.threshold
-        # The step is the "rule of three", which bounds a share of which no case was seen.
+        # The margin is the "rule of three", which bounds a share of which no case was seen.
         return Empirical(above.mean(), above - above.mean(), 3 / sample.n)
 
 
@@ -228,13 +226,13 @@ class Combined(Focus):
     def of_sample(self, sample: SortedSample) -> Empirical:
         parts = [focus.of_sample(sample) for focus in self.foci]
         values = np.array([part.value for part in parts])
-        influence, step = np.zeros(sample.n), 0.0
+        influence, margin = np.zeros(sample.n), 0.0
         for part, axis in zip(parts, np.eye(len(parts)), strict=True):
             h = 1e-3 * part.influence.std() / np.sqrt(sample.n) or 1e-9
             slope = (self._at(*(values + h * axis)) - self._at(*(values - h * axis))) / (2 * h)
             influence += slope * part.influence
-            step = max(step, abs(slope) * part.step)
-        return Empirical(self._at(*values), influence, step)
+            margin = max(margin, abs(slope) * part.margin)
+        return Empirical(self._at(*values), influence, margin)
 
     def _at(self, *values: float) -> float:
         """The function, or NaN where it is undefined, as a model's value may well make it."""

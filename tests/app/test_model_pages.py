@@ -49,7 +49,7 @@ def test_one_sided_outliers_show_both_targets():
     press(app, "One-sided outliers: two targets")
     assert readouts(app)["Truth with outliers"].startswith("0.16")
     assert readouts(app)["Truth without outliers"].startswith("0.00")
-    assert "robust fits agree" in frame(app)["sentence"]
+    assert "robust fits to the bulk say" in frame(app)["sentence"]
 
 
 def test_two_groups_and_the_stability_of_their_ranking():
@@ -60,7 +60,7 @@ def test_two_groups_and_the_stability_of_their_ranking():
     app.session_state["settings"] |= {"group": "site", "focus": "Mean", "models": ["normal"]}
     app.session_state["settings"] |= {"selection_view": "Best fit", "largest_alpha": 0.5}
     press(app, "Rank 200 resamples")
-    assert "difference in mean (site *south* minus north)" in frame(app)["sentence"]
+    assert "difference in mean (site = *south* minus site = north)" in frame(app)["sentence"]
     ranked = app.dataframe[0].value.set_index("model").estimate
     assert ranked["Nonparametric"] == pytest.approx(table["size"].diff()[1::2].mean())
     assert app.dataframe[1].value.to_numpy().sum() == pytest.approx(1)
