@@ -19,6 +19,9 @@ class Rows:
         self.width = values.shape[1]
         self._matrix, self._transposed = self._spread(values, np.arange(self.width), 1)
 
+    def take(self, rows: NDArray[np.intp]) -> "Rows":
+        return Rows(self.values[rows], self.first[rows], self.columns)
+
     def times(self, coefficients: Floats) -> Floats:
         """X·c."""
         return self._matrix @ coefficients

@@ -49,4 +49,5 @@ class Context:
         return alpha if self.weighted(alpha) == self.pilot.varies else float(tuning.ALPHAS[1])
 
     def best_smoothing(self, alpha: float, weighted: bool) -> float:
-        return tuning.choose_smoothing(self.bound(weighted)[1], self.pilot, self.sample.t, alpha)
+        method = self.bound(weighted)[1]
+        return tuning.choose_smoothing(method, self.pilot, self.sample.t, alpha, self.sigma)

@@ -21,6 +21,9 @@ class Family(Protocol):
 
     def weight(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats: ...
 
+    def stiffness(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats:
+        """A steady stand-in for the curvature: right on average, and near 0 for outliers."""
+
 
 class Normal:
     def terms(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Terms:
@@ -32,3 +35,6 @@ class Normal:
 
     def weight(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats:
         return divergence.weight((z - eta) / sigma, alpha)
+
+    def stiffness(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats:
+        return self.weight(z, eta, sigma, alpha) / (1 + alpha)

@@ -41,6 +41,7 @@ class LocalProblems:
     mass: Floats  # the kernel times the points' mass
     z: Floats
     sigma: Floats
+    start: Floats
 
     def predict(self, coefficients: Floats) -> Floats:
         return (coefficients[:, None] @ self.powers)[:, 0]
@@ -52,6 +53,10 @@ class LocalProblems:
         descent = self.powers @ (self.mass * slope)[..., None]
         return np.linalg.solve(self.moments(curvature)[0], descent)[..., 0]
 
+    def length(self, step: Floats, curvature: Floats) -> Floats:
+        weights = self.mass * curvature
+        return np.sqrt(np.vecdot(weights, self.predict(step) ** 2) / (weights.sum(axis=1) + RIDGE))
+
     def subset(self, keep: Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
 
@@ -61,11 +66,11 @@ class LocalProblems:
         ridge = RIDGE * (1e-3 + np.trace(moments, axis1=1, axis2=2))
         return moments + ridge[:, None, None] * np.eye(moments.shape[1]), ridge
 
-    def least_squares(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    def least_squares(self, weights: Floats, weighted: Floats) -> tuple[Floats, Floats, Floats]:
         """Coefficients, the variance of the first, and the leverage of a unit weight at x₀."""
         moments, ridge = self.moments(weights)
         right = np.zeros((*moments.shape[:2], 2))
-        right[..., :1] = self.powers @ (self.mass * weights * self.z)[..., None]
+        right[..., :1] = self.powers @ (self.mass * weighted)[..., None]
         right[:, 0, 1] = 1
         coefficients, first_row = np.linalg.solve(moments, right).transpose(2, 0, 1)
         variance = np.vecdot(self.mass * weights * self.kernel, self.predict(first_row) ** 2)
@@ -122,17 +127,20 @@ class Kernel:
     def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear:
         value, variance, reach = np.empty((3, len(t)))
         for at, problems, weights in self._batches(alpha, smoothing, t):
-            coefficients, variance[at], reach[at] = problems.least_squares(weights)
+            local = problems.least_squares(weights, weights * problems.start)
+            coefficients, variance[at], reach[at] = local
             value[at] = coefficients[:, 0]
-        support = self._support(t, variance)
-        return Linear(self._mend(t, value, support), variance * (support > 0), reach)
+        support = self._support(t, variance / (1 + alpha))
+        # Where the window fails, the bandwidth is to blame, whatever the pilot makes of it.
+        most = 2.1 * (1 + alpha) / np.interp(t, self.points.t, self.points.mass)
+        return Linear(self._mend(t, value, support), np.minimum(variance, most), reach)
 
     def _solve_at(self, alpha: float, bandwidth: float, t: Floats) -> tuple[Floats, bool]:
         values, support, converged = np.zeros(len(t)), np.empty(len(t)), True
         terms_at = partial(self.family.terms, alpha=alpha)
         for at, problems, weights in self._batches(alpha, bandwidth, t):
-            start, variance, _ = problems.least_squares(weights)
-            support[at] = self._support(t[at], variance)
+            start, variance, _ = problems.least_squares(weights, weights * problems.z)
+            support[at] = self._support(t[at], variance / (1 + alpha))
             if (used := support[at] > 0).any():
                 problems = problems if used.all() else problems.subset(used)
                 coefficients, settled = minimise(problems, terms_at, start[used])
@@ -158,7 +166,7 @@ class Kernel:
     ) -> Iterator[tuple[np.ndarray, LocalProblems, Floats]]:
         """Groups of positions with windows of like size, their problems and starting weights."""
         points = self._binned(2.0 ** np.ceil(np.log2(self._per_bandwidth / min(bandwidth, 0.2))))
-        weights = self.family.weight(points.z, points.start, points.sigma, alpha)
+        weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
         radius = self.window.radius * bandwidth
         first = np.searchsorted(points.t, t - radius)
         sizes = np.maximum(np.searchsorted(points.t, t + radius) - first, 1)
@@ -173,8 +181,8 @@ class Kernel:
             for power in range(1, self.degree + 1):
                 powers[:, power] = powers[:, power - 1] * (offsets / min(bandwidth, 1))
             mass = kernel * points.mass[members]
-            problems = LocalProblems(powers, kernel, mass, points.z[members], points.sigma[members])
-            yield at, problems, weights[members]
+            rest = (values[members] for values in (points.z, points.sigma, points.start))
+            yield at, LocalProblems(powers, kernel, mass, *rest), weights[members]
 
     def _on_grid(
         self, solve_at: Callable[[Floats], tuple[Floats, bool]], bandwidth: float

@@ -12,11 +12,11 @@ class Solution(NamedTuple):
 
 
 class Linear(NamedTuple):
-    """A fit with its weights frozen at the pilot's residuals, at some positions."""
+    """How the fit behaves at some positions, to first order around the pilot."""
 
-    value: Floats
-    variance: Floats  # in units of σ̄²
-    reach: Floats  # the leverage of a point of weight 1 there
+    expected: Floats  # its mean, were the pilot the true curve
+    variance: Floats  # for points whose variance is 1/stiffness
+    reach: Floats  # the leverage of a point of stiffness 1 there
 
 
 class Method(Protocol):

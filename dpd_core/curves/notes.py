@@ -51,7 +51,7 @@ def _skew(pilot: Pilot) -> Iterator[str]:
     if len(bulk) < 30 or bulk.std() < 0.5:
         return
     skew = np.mean((bulk - bulk.mean()) ** 3) / bulk.std() ** 3
-    if abs(skew) > max(0.3, 3 * np.sqrt(6 / len(bulk))):
+    if abs(skew) > max(0.3, 3 * np.sqrt(6 * pilot.persistence**0.7 / len(bulk))):
         tail, side = ("high", "below") if skew > 0 else ("low", "above")
         yield (
             f"The residuals are skewed towards {tail} values, so the robust curve follows typical "
@@ -65,7 +65,9 @@ def _codes(flagged_values: Floats) -> Iterator[str]:
     for i in np.argsort(-counts)[:3]:
         nearby = np.delete(counts, i)[max(i - 2, 0) : i + 2]
         nines = abs(values[i]) >= 99 and set(f"{abs(values[i]):g}") <= set("9.")
-        if (nines and counts[i] >= 2) or counts[i] >= max(3, 3 * np.median([*nearby, 1])):
+        if (nines and counts[i] >= 2) or counts[i] >= max(
+            3, 4 * np.median([*nearby, 1]), 0.02 * len(flagged_values)
+        ):
             yield (
                 f"The value {values[i]:g} is repeated in {counts[i]:,} flagged rows. It may be a "
                 "code for a missing reading."

@@ -6,11 +6,11 @@ from scipy import special
 from dpd_core.inputs import Floats, Mask
 
 LEAST_Z = 3.1
-FALSE_SHARE = 0.1
+FALSE_SHARE = 0.05
 
 
 def flag(z: Floats, freedom: float) -> Mask:
-    """Residuals so far out that at most about a tenth of those flagged are there by chance.
+    """Residuals so far out that at most about a twentieth of those flagged are there by chance.
 
     This is Benjamini and Hochberg's rule. A fixed limit would flag thousands in a clean million.
     """

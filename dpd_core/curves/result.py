@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from dpd_core.curves import bands, notes, outliers
 from dpd_core.curves.context import Context
-from dpd_core.curves.tuning import evenly
-from dpd_core.divergence import efficiency, loss
+from dpd_core.curves.pilot import EXACT
+from dpd_core.curves.tuning import evenly, noise_level
+from dpd_core.divergence import loss
 from dpd_core.inputs import Floats, InputError, Mask, check_choice, check_number
 
 Auto = Literal["auto"]
@@ -176,7 +177,10 @@ class CurveFit:
 
     @cached_property
     def _flagged(self) -> Mask:
-        return outliers.flag(self._z, self._freedom)
+        # The residual of a point that is set aside also holds the curve's own error.
+        spread = np.sqrt(1 + min(self._pilot.curve.edf / len(self._z), 0.1))
+        visible = np.abs(self._sample.z - self._eta) > 100 * EXACT
+        return outliers.flag(self._z * visible / spread, self._freedom)
 
     @property
     def _freedom(self) -> float:
@@ -190,8 +194,9 @@ class CurveFit:
         t = self._sample.t
         probes = np.unique(evenly(t, 300))
         reach = self._method.linear(self.alpha, smoothing / self._unit, probes).reach
-        weights = self._points.mass * self._weights_at(self._points.start)
-        return np.minimum(weights * np.interp(t, probes, reach), 1)
+        points = self._points
+        stiffness = self._context.family.stiffness(points.z, points.start, points.sigma, self.alpha)
+        return np.minimum(points.mass * stiffness * np.interp(t, probes, reach), 1)
 
     def _standard_error(self, t: Floats) -> Floats:
         """The root of the expected squared error under the pilot's posterior, which counts bias,
@@ -199,7 +204,7 @@ class CurveFit:
         pilot, unit = self._pilot, self._context.sigma**2 * self._pilot.persistence
         expected = unit * pilot.curve.variance_at(t) + (self._curve(t) - pilot.curve(t)) ** 2
         own = self._method.linear(self.alpha, self.smoothing / self._unit, t).variance
-        own *= unit * (1 + self.alpha) ** -0.5 / efficiency(self.alpha)
+        own *= noise_level(pilot, self.alpha, self._context.sigma)
         if pilot.varies and not self._weighted:
             own *= pilot.shape(t) ** 2
         return self._sample.y_unit * np.sqrt(np.maximum(expected, own))

@@ -24,6 +24,9 @@ class Problems(Protocol):
 
     def step(self, coefficients: Floats, slope: Floats, curvature: Floats) -> Floats: ...
 
+    def length(self, step: Floats, curvature: Floats) -> Floats:
+        """How far a step moves the curve."""
+
     def subset(self, keep: Mask) -> Self: ...
 
 
@@ -41,15 +44,20 @@ def minimise(
 
     least = TOLERANCE * problems.sigma.min(axis=1)
     terms, value = assess(coefficients)
+    last = np.zeros_like(coefficients)
     for taken in range(steps):
         step = problems.step(coefficients, terms.slope, terms.curvature)
-        moving = np.abs(step).max(axis=1) > least + 1e-10 * np.abs(coefficients).max(axis=1)
+        moving = problems.length(step, terms.curvature) > least + 1e-10 * np.abs(coefficients[:, 0])
         if moving.mean() <= 0.5:
             result, converged = coefficients + step, True
             if moving.any():
                 rest = problems.subset(moving), terms_at, coefficients[moving], steps - taken
                 result[moving], converged = minimise(*rest)
             return result, converged
+        if taken % 3 == 2:
+            # In a flat valley the steps shrink by a steady ratio: leap to their sum (Aitken).
+            ratio = np.vecdot(step, last) / (np.vecdot(last, last) + 1e-300)
+            step /= np.clip(1 - ratio, 0.02, 1)[:, None]
         for _ in range(30):
             terms, reached = assess(coefficients + step)
             worse = moving & (reached > value + 1e-12 * np.abs(value))
@@ -58,5 +66,5 @@ def minimise(
             step[worse] /= 2
         else:  # Only rounding is left to stop the descent.
             least = np.where(worse, np.inf, least)
-        coefficients, value = coefficients + step, reached
+        coefficients, value, last = coefficients + step, reached, step
     return coefficients, False

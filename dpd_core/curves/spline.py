@@ -30,7 +30,7 @@ class PenalisedProblem:
     basis: SplineBasis
     design: Rows
     points: Points
-    stiffness: float  # n · lam
+    total_lam: float  # n · lam
 
     @property
     def z(self) -> Floats:
@@ -44,19 +44,27 @@ class PenalisedProblem:
         return self.design.times(coefficients[0])[None]
 
     def objective(self, coefficients: Floats, loss: Floats) -> Floats:
-        return loss @ self.points.mass + self.stiffness * self.basis.roughness(coefficients[0])
+        return loss @ self.points.mass + self.total_lam * self.basis.roughness(coefficients[0])
 
     def step(self, coefficients: Floats, slope: Floats, curvature: Floats) -> Floats:
         descent = self.design.transposed_times(self.points.mass * slope[0])
-        descent -= self.stiffness * self.basis.penalty_times(coefficients[0])
-        return self.factor(curvature[0]).solve(descent)[None]
+        descent -= self.total_lam * self.basis.penalty_times(coefficients[0])
+        return self._factor(curvature[0]).solve(descent)[None]
+
+    def length(self, step: Floats, curvature: Floats) -> Floats:
+        return np.abs(self.predict(step)).max(axis=1)
 
     def subset(self, keep: Mask) -> Self:
         return self
 
-    def factor(self, weights: Floats) -> Cholesky:
+    def least_squares(self, weights: Floats, weighted: Floats) -> tuple[Floats, Cholesky]:
+        """The penalised fit to values, given times their weights, and its factored system."""
+        factor = self._factor(weights)
+        return factor.solve(self.design.transposed_times(self.points.mass * weighted)), factor
+
+    def _factor(self, weights: Floats) -> Cholesky:
         gram = self.design.gram(self.points.mass * (weights + 1e-12))
-        return Cholesky.of(gram + self.stiffness * self.basis.penalty)
+        return Cholesky.of(gram + self.total_lam * self.basis.penalty)
 
 
 class Spline:
@@ -72,29 +80,31 @@ class Spline:
         return self.ruler.lam_for(edf)
 
     def solve(self, alpha: float, smoothing: float) -> Solution:
-        problem, _, start = self._first_step(alpha, smoothing)
+        problem = self._problem(smoothing)
+        points = problem.points
+        weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
         terms_at = partial(self.family.terms, alpha=alpha)
+        pull = terms_at(points.z, points.start, points.sigma).slope
+        start, _ = problem.least_squares(weights, weights * points.start + pull / (1 + alpha))
         coefficients, converged = minimise(problem, terms_at, start[None])
         return Solution(partial(problem.basis.evaluate, coefficients[0]), converged)
 
     def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear:
-        problem, factor, coefficients = self._first_step(alpha, smoothing)
+        problem = self._problem(smoothing)
+        points = problem.points
+        weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
+        coefficients, factor = problem.least_squares(weights, weights * points.start)
         design = problem.basis.design(t)
-        variance = np.maximum(design.quadratic(factor.inverse()), 0)
-        return Linear(design.times(coefficients), variance, variance)
+        reach = np.maximum(design.quadratic(factor.inverse()), 0)
+        # Of a spline's posterior variance, the share 1/2k stands for bias.
+        return Linear(design.times(coefficients), reach * (1 - 1 / self.power), reach)
 
-    def _first_step(self, alpha: float, lam: float) -> tuple[PenalisedProblem, Cholesky, Floats]:
-        """Least squares with the weights that the pilot's residuals give."""
+    def _problem(self, lam: float) -> PenalisedProblem:
         n, ruler = len(self.points.t), self.ruler
         lam = min(max(lam, ruler.lam_for(len(ruler.sites)) / EXTREME), ruler.lam(1) * EXTREME)
         density = (KNOTS_SMALL if n <= SMALL else KNOTS_LARGE)[self.order]
         count = 2.0 ** np.ceil(np.log2(max(density * ruler.length(lam), 1)))
-        problem = PenalisedProblem(*self._layout(count), n * lam)
-        points = problem.points
-        weights = self.family.weight(points.z, points.start, points.sigma, alpha)
-        factor = problem.factor(weights)
-        right = problem.design.transposed_times(points.mass * weights * points.z)
-        return problem, factor, factor.solve(right)
+        return PenalisedProblem(*self._layout(count), n * lam)
 
     def _lay_out(self, count: float) -> tuple[SplineBasis, Rows, Points]:
         ruler = self.ruler

@@ -23,31 +23,60 @@ def evenly(values: Floats, most: int) -> Floats:
 
 def choose_alpha(pilot: Pilot, sigma: float) -> float:
     """The alpha of least estimated error: the curve's variance plus the outliers' squared pull."""
-    n = len(pilot.trust)
-    u, doubt = pilot.residuals * (pilot.sigma / sigma), 1 - pilot.trust
+    curve, n, ratio = pilot.curve, len(pilot.trust), pilot.sigma / sigma
+    some, doubtful = evenly(np.arange(n), 20_000), np.flatnonzero(pilot.trust < 0.99)
+    u, trust, far = ratio * pilot.residuals[some], pilot.trust[some], pilot.residuals[doubtful]
+    shape = pilot.shape(curve.t[doubtful])
+    # Where the curve is uncertain it may start out nearer to the outliers, and then slide on.
+    slack = np.sqrt(curve.variance[doubtful]) / shape
+    near = ratio * np.sign(far) * np.maximum(np.abs(far) - slack, np.abs(far) / 2)
+    pulls = curve.responses(
+        doubtful, (1 - pilot.trust[doubtful]) / shape * near * weight(near, ALPHAS[:, None]), some
+    )
     risks = []
-    for alpha in ALPHAS:
-        w = weight(u, alpha)
-        psi, steepness = u * w, max(np.mean(w * (1 - alpha * u**2)), 0.05)
-        variance = pilot.curve.edf / n * np.mean(psi**2)
-        risks.append((variance + np.mean(doubt * psi) ** 2) / steepness**2)
-    return float(ALPHAS[np.argmin(risks)])
+    for alpha, pull in zip(ALPHAS, pulls, strict=True):
+        psi, steepness = _score(u, alpha)
+        variance = np.mean(trust * psi**2)
+        if pilot.coarse:
+            steepness, variance = (1 + alpha) ** -1.5, (1 + 2 * alpha) ** -1.5
+        variance *= 0.75 * curve.edf / n * pilot.persistence
+        risks.append((variance + np.mean(pull**2)) / steepness**2)
+    # The estimates are noisy, so a larger alpha has to earn its place.
+    return float(ALPHAS[np.argmin(np.array(risks) * (1 + 3 * ALPHAS / n**0.5))])
 
 
-def choose_smoothing(method: Method, pilot: Pilot, t: Floats, alpha: float) -> float:
-    """The smoothing at which the method comes closest to the pilot.
+def choose_smoothing(method: Method, pilot: Pilot, t: Floats, alpha: float, sigma: float) -> float:
+    """The smoothing of least mean squared error, were the pilot the true curve."""
+    count = int(np.clip(3 * pilot.curve.edf, 100, 1000))
+    probes = np.append(evenly(t, count), evenly(pilot.features, 100))
+    count = min(count, len(t))
+    truth, allowed = pilot.curve(probes), pilot.sigma * pilot.shape(probes[count:])
+    noise = noise_level(pilot, alpha, sigma)
 
-    The pilot is a posterior mean, so the closest curve has the least expected squared error.
-    """
-    probes = evenly(t, 100)
-    target = pilot.curve(probes)
+    def risk(log_smoothing: float) -> float:
+        fit = method.linear(alpha, float(np.exp(log_smoothing)), probes)
+        bias = fit.expected - truth
+        error = np.mean(bias[:count] ** 2 + noise * fit.variance[:count])
+        # A robust fit that misses a narrow feature by much more than σ lets go of it altogether.
+        missed = np.max(np.abs(bias[count:]) / allowed, initial=1)
+        return float(np.log(error * missed**2))
 
-    def distance(log_smoothing: float) -> float:
-        value = method.linear(alpha, float(np.exp(log_smoothing)), probes).value
-        return float(np.log(np.mean((value - target) ** 2) + (1e-3 * pilot.sigma) ** 2))
+    centre, rougher = (np.log(method.smoothing_for(pilot.curve.edf * k + 1)) for k in (0.8, 1))
+    return float(np.exp(_descend(risk, centre, max(centre - rougher, 0.15 * method.power))))
 
-    centre, rougher = (np.log(method.smoothing_for(pilot.curve.edf * k + 1)) for k in (1, 1.4))
-    return float(np.exp(_descend(distance, centre, max(centre - rougher, 0.2))))
+
+def noise_level(pilot: Pilot, alpha: float, sigma: float) -> float:
+    """σ²·mean ψ²/mean ψ′, which turns a linearised fit's variance into the real one."""
+    psi, steepness = _score(pilot.residuals * (pilot.sigma / sigma), alpha)
+    # Residuals fall short of the noise that the pilot has absorbed, or that rounding hides.
+    squares = max(np.mean(psi**2), (pilot.sigma / sigma) ** 2 * steepness * (1 + alpha) ** -1.5)
+    return float(sigma**2 * pilot.persistence * squares / steepness)
+
+
+def _score(u: Floats, alpha: float) -> tuple[Floats, float]:
+    """ψ(u) = u·weight(u), and the mean of its derivative."""
+    w = weight(u, alpha)
+    return u * w, max(float(np.mean(w * (1 - alpha * u**2))), 0.05)
 
 
 def _descend(cost: Callable[[float], float], start: float, stride: float) -> float:

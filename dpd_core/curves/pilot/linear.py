@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dpd_core.curves.banded import Cholesky, Rows
 from dpd_core.curves.basis import Ruler, SplineBasis
@@ -14,6 +15,7 @@ from dpd_core.inputs import Floats
 class Smooth:
     """The minimiser of Σ w·(z − f)² + n·lam·roughness(f), read as a Gaussian posterior."""
 
+    t: Floats
     basis: SplineBasis
     design: Rows
     factor: Cholesky
@@ -28,6 +30,11 @@ class Smooth:
     def variance_at(self, t: Floats) -> Floats:
         """Posterior variance, in units of the variance of a point of weight 1."""
         return np.maximum(self.basis.design(t).quadratic(self._covariance), 0)
+
+    def responses(self, rows: NDArray[np.intp], forces: Floats, at: NDArray[np.intp]) -> Floats:
+        """How the points `at` move under each row of forces (weight × residual) on `rows`."""
+        moves = self.factor.solve(self.design.take(rows).transposed_times(forces.T))
+        return self.design.take(at).times(moves).T
 
     @cached_property
     def variance(self) -> Floats:
@@ -75,7 +82,8 @@ class Smoother:
         basis, design = self._basis(lam)
         factor = Cholesky.of(design.gram(weights) + len(z) * lam * basis.penalty)
         coefficients = factor.solve(design.transposed_times(weights * z))
-        return Smooth(basis, design, factor, coefficients, design.times(coefficients), weights, lam)
+        values = design.times(coefficients)
+        return Smooth(self.t, basis, design, factor, coefficients, values, weights, lam)
 
     def _basis(self, lam: float) -> tuple[SplineBasis, Rows]:
         count = 15

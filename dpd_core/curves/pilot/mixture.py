@@ -17,7 +17,7 @@ from dpd_core.inputs import Floats, Mask
 CENTRES = np.log([3.2, 5.0, 8.5, 18.0, 200.0])[:, None]
 WIDTHS = np.array([0.25, 0.22, 0.27, 0.5, 2.0])[:, None]
 # Dirichlet prior, in points: clean, then the classes below the curve, then those above.
-PRIOR = np.array([8.0] + [0.05, 0.15, 0.15, 0.15, 0.15] * 2)
+PRIOR = np.array([12.0] + [0.05, 0.15, 0.15, 0.15, 0.15] * 2)
 NEAREST_OUTLIER = 1.5
 
 
@@ -26,9 +26,20 @@ class Problem:
     smoother: Smoother
     z: Floats
     least_sigma: float
+    step: float  # in which z is rounded
     shape: Floats  # σ(x) / σ
     signal: Mask | None = None  # points that must be believed
+    spoilt: Mask | None = None  # points that must not
     lam_limits: tuple[float, float] = (0, np.inf)
+
+    def nearest(self, sigma: float) -> Floats:
+        """The least distance of an outlier, in σ(x): more than one step of rounding."""
+        return np.maximum(1.3 * self.step / (sigma * self.shape), NEAREST_OUTLIER)
+
+    def overrule(self, trust: Floats) -> Floats:
+        if self.signal is None or self.spoilt is None:
+            return trust
+        return np.maximum(trust * ~self.spoilt, self.signal)
 
 
 @dataclass(frozen=True)
@@ -47,31 +58,36 @@ class Guess:
 
 def begin(problem: Problem, values: Floats, lam: float) -> Guess:
     """A first guess from a curve that runs through the clean points."""
-    u = np.abs(problem.z - values) / problem.shape
-    # The 40% point of |u| is 0.52 σ on clean data and 0.73 σ with a quarter spoilt.
-    sigma = max(np.partition(u, int(0.4 * len(u)))[int(0.4 * len(u))] / 0.5, problem.least_sigma)
-    trust = np.exp(-(np.minimum(u / (3 * sigma), 10) ** 6))
-    counts = np.append(trust.sum(), np.full(len(PRIOR) - 1, (1 - trust).sum() / (len(PRIOR) - 1)))
+    residuals, n = (problem.z - values) / problem.shape, len(values)
+    # The 40% point of their size is 0.52 σ on clean data and 0.73 σ with a quarter spoilt.
+    sigma = max(2 * np.partition(np.abs(residuals), 2 * n // 5)[2 * n // 5], problem.least_sigma)
+    shares = np.array([0.7] + [0.03] * (len(PRIOR) - 1))
+    for _ in range(2):
+        trust, counts, _ = _classify(residuals / sigma, np.ones(n), shares, problem.nearest(sigma))
+        shares = _shares(counts)
     return improve(problem, trust, counts, lam)
 
 
 def improve(problem: Problem, trust: Floats, counts: Floats, lam: float) -> Guess:
     """Fit the trusted points, then judge each point by how well the others predict it."""
     smoother, z, shape = problem.smoother, problem.z, problem.shape
-    if problem.signal is not None:
-        trust = np.maximum(trust, problem.signal)
+    trust = problem.overrule(trust)
     low, high = problem.lam_limits
     smooth = smoother(z, trust / shape**2, min(max(lam, low), high))
     residuals, room = z - smooth.values, 1 - smooth.leverage
     squares = smooth.weights * residuals**2
     misfit = squares.sum() + smooth.penalty
-    variance = max(misfit / max(trust.sum() - smoother.free, 1), problem.least_sigma**2)
+    variance = misfit / max(trust.sum() - smoother.free, 1)
+    if problem.signal is not None:
+        # A curve relaxed for one feature absorbs noise elsewhere: this is about tr (I − S)².
+        variance = squares.sum() / (trust @ (room**2 * (1 + 0.75 * smooth.leverage)))
+    variance = max(variance, problem.least_sigma**2)
     sigma = variance**0.5
 
     left_out = residuals / (room * sigma * shape)
     spread = 1 + smooth.variance / (room * shape**2)
-    shares = (counts + PRIOR) / (counts + PRIOR).sum()
-    trust, counts, log_density = _classify(left_out, spread, shares)
+    shares = _shares(counts)
+    trust, counts, log_density = _classify(left_out, spread, shares, problem.nearest(sigma))
     log_density -= np.log(sigma * shape)
 
     # The Gaussian evidence of the weighted fit, with each point's term swapped for the mixture's.
@@ -95,10 +111,17 @@ def settle(problem: Problem, guess: Guess, rounds: int) -> Guess:
     return guess
 
 
-def _classify(u: Floats, spread: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
+def resettle(problem: Problem, guess: Guess) -> Guess:
+    """Carry a guess over to a changed problem."""
+    return settle(problem, improve(problem, guess.trust, guess.counts, guess.next_lam), 6)
+
+
+def _classify(
+    u: Floats, spread: Floats, shares: Floats, nearest: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Each point's probability of being clean, the class counts, and the log density of u."""
     log_density = np.log(shares[0] / np.sqrt(2 * np.pi * spread)) - u**2 / (2 * spread)
-    far = np.flatnonzero(np.abs(u) > NEAREST_OUTLIER)
+    far = np.flatnonzero(np.abs(u) > nearest)
     log_distance, above = np.log(np.abs(u[far])), u[far] > 0
     below_shares, above_shares = shares[1:].reshape(2, -1, 1)
     # Capped, so that one absurd value costs every candidate curve the same.
@@ -113,6 +136,10 @@ def _classify(u: Floats, spread: Floats, shares: Floats) -> tuple[Floats, Floats
     log_density[far] = log_either
     classes *= (1 - trust[far]) / total
     return trust, np.concatenate([[trust.sum()], classes @ ~above, classes @ above]), log_density
+
+
+def _shares(counts: Floats) -> Floats:
+    return (counts + PRIOR) / (counts + PRIOR).sum()
 
 
 def _cost_of_shares(counts: Floats, shares: Floats) -> float:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import next_fast_len
 
 from dpd_core.curves.pilot.linear import Smooth, Smoother
 from dpd_core.curves.pilot.mixture import Guess, Problem
@@ -13,6 +15,7 @@ from dpd_core.inputs import Floats
 VARYING_GAIN = 5.0
 SERIAL_GAIN = 4.0
 MOST_CORRELATION = 0.95
+MOST_EDF = 10_000
 
 
 def resolution(z: Floats) -> float:
@@ -23,7 +26,7 @@ def resolution(z: Floats) -> float:
         return 0.0
     gaps = np.diff(levels)
     step = gaps[np.argmax(counts[1:] * counts[:-1])]
-    on_grid = np.abs(gaps / step - 1) < 0.01
+    on_grid = (np.abs(gaps / step - 1) < 0.01) & (counts[1:] + counts[:-1] > 2)
     if on_grid.sum() >= 2 and counts[1:][on_grid].sum() + counts[:-1][on_grid].sum() > len(z) / 2:
         return float(step)
     # Of two common levels, one may be a code or a glitch, unless it leads over a long stretch.
@@ -34,88 +37,108 @@ def resolution(z: Floats) -> float:
 
 @dataclass(frozen=True)
 class Shape:
-    """σ(x)/σ, from a smooth log variance that is held level beyond the data."""
+    """σ(x)/σ, from a smooth logarithm of one of its powers that is held level beyond the data."""
 
-    log_variance: Smooth
+    logarithm: Smooth
     centre: float
+    power: float
 
     def __call__(self, t: Floats) -> Floats:
-        low, high = self.log_variance.basis.knots[[0, -1]]
-        return np.exp(np.clip(self.log_variance(np.clip(t, low, high)) - self.centre, -14, 14) / 2)
+        low, high = self.logarithm.basis.knots[[0, -1]]
+        log_shape = (self.logarithm(np.clip(t, low, high)) - self.centre) / self.power
+        return np.exp(np.clip(log_shape, -7, 7))
 
 
 def constant_shape(t: Floats) -> Floats:
     return np.ones(len(t))
 
 
-def fit_shape(problem: Problem, guess: Guess) -> tuple[Callable[[Floats], Floats], float]:
-    """How the noise varies with x, and the log-likelihood that this gains over constant noise.
+class ShapeFit(NamedTuple):
+    gain: float  # in log evidence over constant noise
+    cost: float  # the part of that which pays for the shape's freedom
+    shape: Callable[[Floats], Floats]
+
+
+def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> ShapeFit:
+    """How the noise varies with x.
 
     It is read from differences between neighbouring clean residuals, so that a stretch which the
-    curve misses does not pass for noise.
+    curve misses does not pass for noise. Where the noise is far larger than σ, few points count as
+    clean; `every_point` reads a rough shape from all of them, damping outliers by a fourth root.
     """
-    clean = np.flatnonzero(guess.trust > 0.5)
-    t = problem.smoother.t[clean]
-    if len(clean) < 10 or t[0] == t[-1]:
-        return constant_shape, 0.0
-    halves = np.diff((guess.residuals * problem.shape)[clean]) ** 2 / 2
-    squares = (np.append(halves[0], halves) + np.append(halves, halves[-1])) / 2
-
+    used = np.flatnonzero((guess.trust > 0.5) | every_point)
+    t = problem.smoother.t[used]
     starts = np.unique(np.linspace(0, len(t), 400, endpoint=False).astype(int))
     sizes = np.diff(starts, append=len(t))
-    centres = np.maximum.accumulate(t[starts + sizes // 2])
-    if centres[0] == centres[-1]:
-        return constant_shape, 0.0
+    if len(t) < 10 or (centres := t[starts + sizes // 2])[0] == centres[-1]:
+        return ShapeFit(0, 0, constant_shape)
+    halves = np.diff(np.clip((guess.residuals * problem.shape)[used], -1e3, 1e3)) ** 2 / 2
+    squares = (np.append(halves[0], halves) + np.append(halves, halves[-1])) / 2
+    # The information in each value; it is low because neighbouring differences overlap.
+    power, information = (0.25, 2) if every_point else (1, 1 / 3)
     floor = max((problem.least_sigma / guess.sigma) ** 2, 1e-6)
-    means = np.maximum(np.add.reduceat(squares, starts) / sizes, floor)
-    # Neighbouring squared differences overlap: each is worth a third of a unit of information.
-    weights, smoother = sizes / 3, Smoother(centres)
+    means = np.maximum(np.add.reduceat(squares**power, starts) / sizes, floor**power)
+    weights, smoother = sizes * information, Smoother(centres)
 
-    def likelihood(log_variance: Floats | float) -> float:
-        return -float(weights @ (means * np.exp(-log_variance) + log_variance))
+    def likelihood(log_mean: Floats) -> float:
+        log_mean = np.clip(log_mean, -50, 50)
+        return -float(weights @ (means * np.exp(-log_mean) + log_mean))
 
-    fits: list[tuple[float, Smooth]] = []
-    smooth = smoother(np.log(means) + 0.5 / sizes, weights, np.inf)
-    baseline = likelihood(np.log(np.average(means, weights=weights))) - smooth.complexity / 2
-    for edf in (2, 3, 4.5, 7, 10, 15, 22):
+    smooth = smoother(np.log(means) + 0.5 * power / sizes, weights, np.inf)
+    constant, line = likelihood(np.log(np.average(means, weights=weights))), smooth.complexity
+    fits = []
+    for edf in (2, 3, 5, 8, 13, 20, 32):
         lam = smoother.lam_for(edf) * weights.mean() if edf > 2 else np.inf
-        for _ in range(4):  # Fisher scoring for a gamma response
+        for _ in range(3):  # Fisher scoring for a gamma response
             step = np.minimum(means * np.exp(-np.clip(smooth.values, -50, 50)) - 1, 8)
             smooth = smoother(smooth.values + step, weights, lam)
-        cost = (smooth.penalty + smooth.complexity) / 2
-        fits.append((likelihood(np.clip(smooth.values, -50, 50)) - cost - baseline, smooth))
-        if edf > len(clean) / 10:
+        cost = (smooth.penalty + smooth.complexity - line) / 2
+        shape = Shape(smooth, float(np.average(smooth.values, weights=weights)), 2 * power)
+        fits.append(ShapeFit(likelihood(smooth.values) - constant - cost, cost, shape))
+        if edf > len(t) / 10 or fits[-1].gain < max(fit.gain for fit in fits) - 3:
             break
-    gain, best = max(fits, key=lambda fit: fit[0])
-    return Shape(best, float(np.average(best.values, weights=weights))), gain
+    return max(fits, key=lambda fit: fit.gain)
 
 
 def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
-    """The lag-one correlation of the noise and the lam that goes with it; 0 if not called for.
+    """The lag-one correlation of the noise, 0 if not called for, and the lam that goes with it.
 
-    A flexible curve can trace correlated noise. So stiffer curves with AR(1) noise compete with
-    it, by a lower bound on their restricted likelihood that is tight for smooth curves.
+    A flexible curve can trace correlated noise, and correlated noise can mimic a fine wiggle. So
+    the two readings compete at each lam, by restricted likelihood. The AR(1) one is a lower bound,
+    and tight for smooth curves.
     """
     smoother, clean = problem.smoother, guess.trust > 0.5
     weights, freedom = clean / problem.shape**2, np.count_nonzero(clean) - smoother.free
-    independent, best, lam = -np.inf, (-np.inf, 0.0, 0.0), guess.smooth.lam
-    while freedom > 25 and lam <= min(3 * smoother.lam_range[1], problem.lam_limits[1]):
+    lam, u = guess.smooth.lam, guess.residuals[clean]
+    # Rounding errors come in runs too, but say nothing of the noise.
+    if freedom < 25 or guess.sigma < 1.1 * problem.least_sigma:
+        return 0.0, lam
+    if u[1:] @ u[:-1] > 3 * (u @ u) / freedom**0.5:
+        lam = min(lam, smoother.lam_for(min(freedom / 4, MOST_EDF)))
+    independent = correlated = (-np.inf, 0.0, lam)
+    while lam <= min(3 * smoother.lam_range[1], problem.lam_limits[1] * 1.01):
         smooth = smoother(problem.z, weights, lam)
         u = ((problem.z - smooth.values) / problem.shape)[clean]
         total = u @ u + smooth.penalty
-        if total < 1.5 * freedom * problem.least_sigma**2:  # rounding errors, which come in runs
-            break
         rho = float(np.clip((u[1:] @ u[:-1] + smooth.penalty) / total, 0, MOST_CORRELATION))
         innovations = np.sum((u[1:] - rho * u[:-1]) ** 2) + (1 - rho**2) * u[0] ** 2
         whitened = innovations + (1 - rho) ** 2 * smooth.penalty
-        independent = max(independent, -(freedom * np.log(total) + smooth.complexity) / 2)
         complexity = smooth.complexity + _whitening_cost(rho, smoother.ruler.length(lam), len(u))
-        score = -(freedom * np.log(whitened) + complexity) / 2
-        best = max(best, (score, rho, smooth.lam))
-        if score < best[0] - 10:
+        plain = -(freedom * np.log(total) + smooth.complexity) / 2
+        score = -(freedom * np.log(whitened) + complexity) / 2 - SERIAL_GAIN
+        independent = max(independent, (plain, 0.0, smooth.lam))
+        correlated = max(correlated, (score, rho, smooth.lam))
+        if lam > guess.smooth.lam and score < correlated[0] - 10:
             break
         lam *= 3
-    return best[1:] if best[0] > independent + SERIAL_GAIN else (0.0, guess.smooth.lam)
+    if correlated > independent:
+        _, rho, lam = correlated
+        u = ((problem.z - smoother(problem.z, weights, lam).values) / problem.shape) * clean
+        # A spike in the spectrum of the innovations is a cycle: signal, however faint each turn.
+        spectrum = np.abs(np.fft.rfft(u[1:] - rho * u[:-1], next_fast_len(2 * len(u)))) ** 2
+        if spectrum.max() < spectrum.mean() * (np.log(len(u)) + 0.03 * len(u) + 10):
+            return rho, lam
+    return independent[1:]
 
 
 def _whitening_cost(rho: float, bandwidths: float, n: int) -> float:

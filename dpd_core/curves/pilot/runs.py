@@ -5,25 +5,36 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-from dpd_core.curves.pilot.mixture import Guess, Problem, improve, settle
+from dpd_core.curves.pilot.mixture import Guess, Problem, resettle
 from dpd_core.inputs import Floats, Mask
 
 # A step of more than this share of a run's height is a jump.
 JUMP = 0.6
+CHANCE = 0.01
 
 
 def long_runs(u: Floats, rejected: Mask) -> Iterator[slice]:
     """Stretches on one side of the curve with more rejected points than chance would line up."""
-    n = len(u)
+    edges, counts = _stretches(u, rejected)
+    unlikely = len(u) * _share(counts, len(u)) ** counts < CHANCE
+    for i in np.flatnonzero(unlikely & (counts >= 3)):
+        yield slice(edges[i], edges[i + 1])
+
+
+def _stretches(u: Floats, rejected: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Edges of the stretches above, near and below the curve, and the rejected points in each."""
     side = (u > 1.5).astype(np.int8) - (u < -1.5)
-    edges = np.concatenate([[0], np.flatnonzero(side[1:] != side[:-1]) + 1, [n]])
-    counts = np.add.reduceat(rejected & (side != 0), edges[:-1], dtype=np.intp)
-    share = np.count_nonzero(counts) / max(n - np.count_nonzero(counts), 1)
-    for i in np.flatnonzero(counts >= 3):
-        if n * min(share, 0.5) ** counts[i] < 0.01:
-            yield slice(edges[i], edges[i + 1])
+    edges = np.concatenate([[0], np.flatnonzero(side[1:] != side[:-1]) + 1, [len(u)]])
+    return edges, np.add.reduceat(rejected & (side != 0), edges[:-1], dtype=np.intp)
+
+
+def _share(counts: NDArray[np.intp], n: int) -> float:
+    """The share of independent outliers that would make so many runs, however long they are."""
+    runs = np.count_nonzero(counts)
+    return runs / max(n - runs, 2 * runs)
 
 
 def burst_credit(guess: Guess) -> float:
@@ -46,34 +57,48 @@ def burst_credit(guess: Guess) -> float:
 
 def follow_features(problem: Problem, guess: Guess) -> tuple[Problem, Guess]:
     """Believe every gradual excursion, and relax the curve until it follows them."""
-    signal = _features(problem.smoother.t, guess)
+    t = problem.smoother.t
+    signal = _features(t, guess)
     if not signal.any():
         return problem, guess
-    for _ in range(3):
-        problem = replace(problem, signal=signal)
-        guess = settle(problem, improve(problem, guess.trust, guess.counts, guess.next_lam), 20)
-        if not (found := _features(problem.smoother.t, guess) & ~signal).any():
+    # A relaxed curve could pass through anything, so clear outliers elsewhere stay outliers.
+    spoilt = np.abs(guess.residuals) > 6
+    for run in long_runs(guess.residuals, guess.trust < 0.5):
+        spoilt[run] &= not signal[run].any()
+    for _ in range(12):
+        problem = replace(problem, signal=signal, spoilt=spoilt)
+        guess = resettle(problem, guess)
+        signal = signal | (_features(t, guess) & ~spoilt)
+        # A lone misfit is an outlier that sits on the feature, and no reason to relax further.
+        if np.abs(median_filter(guess.residuals, 3, mode="nearest")[signal]).max() < 2.5:
             break
-        signal = signal | found
-    problem = replace(problem, signal=signal)
-    for _ in range(5):
-        if np.abs(guess.residuals[signal]).max() < 3:
-            break
-        guess = improve(problem, guess.trust, guess.counts, guess.smooth.lam / 3)
-    return replace(problem, lam_limits=(0, guess.smooth.lam)), guess
+        problem = replace(problem, lam_limits=(0, guess.smooth.lam / 4))
+    signal = signal & (np.abs(guess.residuals) < 4)
+    problem = replace(problem, signal=signal, lam_limits=(0, guess.smooth.lam))
+    return problem, resettle(problem, guess)
 
 
 def _features(t: Floats, guess: Guess) -> Mask:
     u, rejected = guess.residuals, guess.trust < 0.5
-    signal = np.zeros(len(u), dtype=bool)
+    signal, candidates = np.zeros(len(u), dtype=bool), []
     for run in long_runs(u, rejected):
-        if len(np.unique(t[run])) < 3 or any(_jumps(u, run, rejected)):
-            continue
         heights = np.abs(u[run])
         outline = median_filter(heights, 3, mode="nearest")
+        top, jumps = outline.max(), _jumps(u, run, rejected)
+        # One jump is allowed to a tall run that is clearly no plateau: a ramp, or a spike's decay.
+        sloped = top > 10 and np.mean(outline[rejected[run]] < 0.6 * top) > 0.35
+        gradual = not any(jumps) or (sloped and not all(jumps))
         # An excursion rises once and falls once, but for noise and the odd outlier on it.
-        if np.abs(np.diff(outline)).sum() < 2.2 * outline.max() + 0.5 * len(outline):
-            signal[run] = np.abs(heights - outline) < 3 + 0.4 * outline
+        single = np.abs(np.diff(outline)).sum() < 2.2 * top + 0.5 * len(outline)
+        if gradual and single and len(np.unique(t[run])) >= 3:
+            candidates.append((run, np.abs(heights - outline) < 3 + 0.4 * outline))
+    # Where outliers often come in clusters, some clusters look gradual by chance.
+    counts = _stretches(u, rejected)[1]
+    expected = np.count_nonzero(counts) * _share(counts, len(u)) ** 2
+    clusters = np.count_nonzero(counts >= 3) - expected - 3 * expected**0.5
+    if clusters <= 3 * len(candidates) + 1:
+        for run, on_outline in candidates:
+            signal[run] = on_outline
     return signal
 
 
@@ -83,11 +108,13 @@ def _jumps(u: Floats, run: slice, rejected: Mask) -> list[bool]:
     heights = sign * u[run]
     top = median_filter(heights, 3, mode="nearest").max() if len(heights) > 6 else heights.max()
     height = (top + np.median(heights[rejected[run]])) / 2
-    ends = [(heights, run.start - 1), (heights[::-1], run.stop)]
     jumps = []
-    for inward, outside in ends:
+    for inward, outside in (heights, run.start - 1), (heights[::-1], run.stop):
         if 0 <= outside < len(u):
-            climb = inward[: np.argmax(inward >= 0.75 * height) + 1]
-            steps = np.diff(climb, prepend=max(sign * u[outside], -1.5))
-            jumps.append(bool(steps.max() > JUMP * height))
+            steps = np.diff(inward, prepend=max(sign * u[outside], -1.5))
+            climb = steps[: np.argmax(inward >= 0.75 * height) + 1]
+            # On a steep trend a jump may be small beside the run's height, yet dwarf what follows.
+            entry = min(np.argmax(inward > 4), len(steps) - 2)
+            abrupt = steps[entry] > 5 + 4 * np.abs(steps[entry + 1 : entry + 4]).max()
+            jumps.append(bool(climb.max() > JUMP * height or abrupt))
     return jumps

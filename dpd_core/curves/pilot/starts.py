@@ -35,7 +35,7 @@ def _starts(problem: Problem) -> Iterator[Smooth]:
         if edf < min(len(z) / 5, 40):
             for level in (0.25, 0.75):
                 yield _quantile_spline(smoother, z, median.lam, level, values)
-        if edf > min(len(z) / 6, smoother.most_edf):
+        if edf > min(len(z) / 4, smoother.most_edf):
             return
         edf *= 2
 
