@@ -47,8 +47,7 @@ with page.progress("Fitting…"):
 result = tuned(data, model, values)
 text.show_notes([*result.fits[0].notes, *data.notes])
 
-count = result.fits[0].is_outlier.sum()
-listing = st.expander(f"Outliers: {count:,}", key="outliers", on_change="rerun")
+listing = st.expander("Outliers", key="outliers", on_change="rerun")
 if listing.open:
     number = st.column_config.NumberColumn
     listing.dataframe(

@@ -15,6 +15,7 @@ from dpd_app.live.sliders import Slider, Values
 # Streamlit sends this with every run, so it only loads the real script, which the browser keeps.
 _LOADER = """
 export default function (component) {
+  component.parentElement.style.minHeight = `${component.data.height}px`;
   const script = import(new URL("live/chart.js", window.location.href));
   const shown = script.then((module) => module.show(component));
   return () => shown.then((remove) => remove());

@@ -57,8 +57,9 @@ def test_outliers_are_listed_by_their_line_in_the_file_and_tuning_starts_afresh(
     table = pd.DataFrame({"x": data.x, "y": data.y})
     table.loc[3, "y"], table.loc[40, "y"] = None, 50
     app = run("curves", curves_alpha=1.0)
-    app.session_state["outliers"] = True
     upload(app, table.to_csv(index=False).encode())
+    app.session_state["outliers"] = True
+    app.run()
     assert app.dataframe[0].value[["row", "y"]].to_numpy().tolist() == [[42, 50]]
     assert "Dropped 1 of 80" in app.info[0].value
     assert "curves_alpha" not in app.session_state["settings"]

@@ -16,6 +16,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 # True once the page's script has ended and every live chart shows its sliders' values.
 _IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.querySelector('.live-chart, [data-testid=stAlert]')
+    && !document.querySelector('[data-testid^=stBidiComponent]:not(:has(.live-chart))')
     && !document.querySelector('[data-stale=true], .live-chart:not([aria-busy=false])')"""
 
 

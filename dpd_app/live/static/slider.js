@@ -35,7 +35,9 @@ export class Slider {
     if (spec.colour) this.node.style.setProperty("--accent", spec.colour);
 
     this.input.oninput = () => on.move(this.input.valueAsNumber);
-    this.input.onkeydown = this.input.onpointerdown = (event) => (this.byKey = "key" in event);
+    this.input.onkeydown = this.input.onpointerdown = (event) => {
+      this.byKey = "key" in event;
+    };
     this.input.onchange = () => on.release(this.byKey);
     this.input.onfocus = this.node.onpointerenter = on.approach;
     this.auto.onclick = () => {
