@@ -1,6 +1,6 @@
 """Integrated squared error of `fit_density` beside SciPy's and KDEpy's kernel estimates.
 
-    python benchmarks/densities.py [--repeats 20] [--seed 0] [--sizes 200 2000] [--speed]
+    python benchmarks/densities.py [--repeats 10] [--seed 0] [--sizes N ...] [--speed]
 
 Every estimator gets the raw values and its default settings; none is told the support.
 """
@@ -73,33 +73,35 @@ PEERS = {"gaussian_kde": stats.gaussian_kde, "ISJ": isj}
 ESTIMATORS = {method: partial(ours, method=method) for method in dpd.DENSITY_METHODS} | PEERS
 
 
-def mean_errors(law: laws.Law, n: int, stuck: bool, repeats: int, seed: int) -> pd.Series:
+def mean_errors(
+    law: laws.Law, n: int, stuck: bool, repeats: int, rng: np.random.Generator
+) -> pd.Series:
     """Each estimator's mean integrated squared distance from the uncontaminated law."""
     low, high = law.ppf([1e-4, 1 - 1e-4])
     grid = np.linspace(low - (high - low) / 4, high + (high - low) / 4, 4000)
     truth, errors = law.pdf(grid), []
-    for repeat in range(repeats):
-        rng = np.random.default_rng([seed, n, repeat])
+    for _ in range(repeats):
         y = law.ppf(rng.uniform(size=n))
         if stuck:
-            y[: n // 10] = law.ppf(rng.uniform(0.01, 0.99))
+            y[: n // 10] = y[0]  # the hardest place: among the ordinary values
         errors.append([np.trapezoid((f(y)(grid) - truth) ** 2, grid) for f in ESTIMATORS.values()])
     return pd.Series(np.mean(errors, axis=0), index=list(ESTIMATORS))
 
 
 def accuracy(sizes: list[int], repeats: int, seed: int) -> None:
-    for title, cases, stuck, against in [
-        ("Clean", MIXTURES | SEPARATED | BOUNDED_OR_SKEWED, False, list(PEERS)),
-        ("10% stuck at one value", STUCK_IN, True, list(PEERS)),
+    rng = np.random.default_rng(seed)
+    for title, cases, stuck in [
+        ("Clean", MIXTURES | SEPARATED | BOUNDED_OR_SKEWED, False),
+        ("10% stuck at one value", STUCK_IN, True),
     ]:
         errors = pd.DataFrame(
             {
-                (name, n): mean_errors(law, n, stuck, repeats, seed)
+                (name, n): mean_errors(law, n, stuck, repeats, rng)
                 for name, law in cases.items()
                 for n in sizes
             }
         ).T
-        ratios = errors.div(errors[against].min(axis=1), axis=0)
+        ratios = errors.div(errors[list(PEERS)].min(axis=1), axis=0)
         print(f"\n{title}: error over the better peer's\n{ratios.round(2).to_string()}")
         print(f"Geometric mean\n{np.exp(np.log(ratios).groupby(level=1).mean()).round(2)}")
         if not stuck:
@@ -123,9 +125,9 @@ def speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=20)
+    parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 500, 2000])
     parser.add_argument("--speed", action="store_true", help="time the fits instead")
     args = parser.parse_args()
     speed() if args.speed else accuracy(args.sizes, args.repeats, args.seed)

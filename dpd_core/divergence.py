@@ -14,7 +14,7 @@ def loss(u: Floats, alpha: float) -> Floats:
     return square if alpha == 0 else -2 / alpha * np.expm1(-alpha / 2 * square)
 
 
-def weight(u: Floats, alpha: float) -> Floats:
+def weight(u: Floats, alpha: float | Floats) -> Floats:
     """exp(−α·u²/2): how much a point counts, from 1 on the curve to 0 far from it."""
     return np.exp(-alpha / 2 * np.square(np.clip(u, -FAR, FAR)))
 

@@ -42,9 +42,12 @@ with page.progress("Fitting the models…"):
 
 result = Selection(data, compared, focus, values)
 number = st.column_config.NumberColumn
-st.dataframe(
-    result.table(),
-    height=300,
+listing = st.container()
+every_alpha = settings.toggle(
+    "List every α", "every_alpha", help="Otherwise each model is at its best α and the slider's."
+)
+listing.dataframe(
+    result.table(every_alpha),
     placeholder="",
     alt="The candidates, best first",
     column_config={

@@ -54,8 +54,8 @@ class Selection:
             figure = plots.fic_figure(self.ranking, self.alpha, self.targets, also_fit=steady)
         return Frame(figure, self._sentence(), self._readouts())
 
-    def table(self) -> pd.DataFrame:
-        table = self.ranking.table
+    def table(self, every_alpha: bool) -> pd.DataFrame:
+        table = self.ranking.table if every_alpha else plots.leaders(self.ranking, self.alpha)
         counted = np.sqrt(np.maximum(table.root_fic**2 - table.se**2, 0))
         table = table.assign(model=table.model.map(model_title), counted=counted)
         columns = ["model", "alpha", "estimate", "root_fic", "se", "counted", "bias", "weight"]

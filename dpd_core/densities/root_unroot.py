@@ -63,7 +63,7 @@ class RootUnroot:
                 break
         unit = np.sqrt(self.bins / self.data.n)
         edges = self.data.from_unit(self.edges)
-        spiked = (self.counts > self.plain) & (fit.residuals > 0) & (fit.weights < 0.5)
+        spiked = (self.counts > self.plain) & (fit.residuals > 3.5 * SIGMA) & (fit.weights < 0.5)
         steps = Steps(
             edges, self.counts, unit * fit.y, unit * fit.fitted, fit.weights, spiked, unit * sigma
         )

@@ -98,9 +98,8 @@ def density_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
     traces += back.lines(densities)
     if back.truth is not None:
         traces.append(style.line(back.grid, back.truth, "Truth", style.TRUTH, dash="dot"))
-    return style.figure(
-        traces, x_title=back.x_title, y_title="Density", x_range=back.x_range, y_range=(0, back.top)
-    )
+    y_axis = style.axis("Density", range=(0, back.top), exponentformat="power")
+    return style.figure(traces, x_title=back.x_title, x_range=back.x_range, yaxis=y_axis)
 
 
 def steps_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
@@ -111,7 +110,8 @@ def steps_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
         raise InputError("Only the root–unroot methods have steps to show.")
     first = stages[0]
     centres = (first.edges[:-1] + first.edges[1:]) / 2
-    counts = _bars(first.edges, first.counts, "Count")
+    counts = _bars(first.edges, first.counts.astype(float), "Count")
+    counts["line"]["width"] = 1
 
     roots = style.markers(
         centres,
@@ -141,7 +141,9 @@ def steps_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
         layout[f"xaxis{tag}"] = style.axis(
             back.x_title, range=back.x_range, domain=domain, anchor=f"y{tag}"
         ) | ({"matches": "x"} if k else {})
-        layout[f"yaxis{tag}"] = style.axis(range=(0, top), domain=(0, 0.9), anchor=f"x{tag}")
+        layout[f"yaxis{tag}"] = style.axis(
+            range=(0, top), exponentformat="power", domain=(0, 0.9), anchor=f"x{tag}"
+        )
         place = {"x": domain[0], "y": 0.91, "xref": "paper", "yref": "paper", "showarrow": False}
         layout["annotations"].append(
             place | {"text": f"<b>{title}</b>", "xanchor": "left", "yanchor": "bottom"}

@@ -96,7 +96,7 @@ def fic_figure(
     traces.append(_labelled(average, ["", "Weighted average"], "top left"))
     for (name, value), dash in zip(targets.items(), _DASHES, strict=False):
         target = style.line(x_range, [value] * 2, name, style.TRUTH, dash=dash, width=2)
-        traces.append(_labelled(target, [style.escape(name), ""], "bottom right"))
+        traces.append(_labelled(target, ["", style.escape(name)], "bottom left"))
     return style.figure(
         traces,
         x_title="Estimated error, √FIC (further left is better)",
@@ -233,12 +233,12 @@ class WinnerMap:
             traces.append(style.markers(here[:1], here[1:], "Here", **ring) | {"showlegend": False})
         for trace in traces[1:]:
             trace["hoverinfo"] = "skip"
-        x_range, y_range = (
-            style.padded_range(stops, 0.5 / (stops.size - 1))
-            if stops.size > 1
-            else stops + [-0.5, 0.5]
-            for stops in (self.stops, self.alphas)
-        )
+        x_range, y_range = _cell_range(self.stops), _cell_range(self.alphas)
         return style.figure(
             traces, x_title=x_title, y_title="Robustness α", x_range=x_range, y_range=y_range
         )
+
+
+def _cell_range(centres: Floats) -> tuple[float, float]:
+    half = np.ptp(centres) / (centres.size - 1) / 2 if centres.size > 1 else 0.5
+    return centres[0] - half, centres[-1] + half

@@ -19,7 +19,7 @@ def press(app, label):
 
 
 def test_selection_opens_on_the_cauchy_example_with_the_librarys_table():
-    app = run("selection")
+    app = run("selection", every_alpha=True)
     y = dpd.simulate_sample("cauchy", n=100, seed=1).y
     models = ["narrow-normal", "normal", "student-t"]
     expected = dpd.fic(y, dpd.TrimmedMean(0.2), models, np.arange(21) / 20).table

@@ -34,6 +34,7 @@ def build_frame(
     codes = pa.array([str(code).strip() for code in missing], pa.string())
     if missing:
         texts = [pc.if_else(pc.is_in(text, codes), "", text) for text in texts]
+    texts = [dates.with_leading_years(text, account) for text in texts]
     used = [k for k, text in enumerate(texts) if layout.names[k] or filled(text).any()]
     names = _unique([layout.names[k] or f"column {n}" for n, k in enumerate(used, 1)])
     stored = [body.stored[k] if body.stored else None for k in used]
@@ -94,7 +95,7 @@ def _convert(
             account.notes.append(f"Joined the times in “{name}” to the dates before them.")
             return dates.add_hours(previous, hours)
         account.notes.append(f"Read “{name}” as hours and minutes, and converted it to hours.")
-        return hours
+        return dates.across_midnight(hours)
 
     unit = numbers.common_unit(some)
     numeric = np.logical_or(*(~np.isnan(numbers.parse_numbers(some, m, unit)) for m in ".,"))

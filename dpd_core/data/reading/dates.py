@@ -30,7 +30,7 @@ _FORMS = {
     r"((?:1[89]|20)\d\d)[-/](0[1-9]|1[0-2])": r"\1-\2-1",
     r"(0?[1-9]|1[0-2])/((?:1[89]|20)\d\d)": r"\2-\1-1",
 }
-CLOCK = r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?"
+CLOCK = r"\d{1,5}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?"
 _TIME = rf"(?:(?:t|,? +){CLOCK}(?:{_ZONE})?)?"
 DATE_LIKE = rf"(?:{_WEEKDAY})?(?:{'|'.join(_FORMS)}){_TIME}"
 
@@ -68,6 +68,23 @@ def _parse_days(days: pa.Array, dayfirst: bool) -> Dates:
     days = rewrite(rewrite(days, r"^=(69|[7-9]\d)-", r"=19\1-"), r"^=(\d\d)-", r"=20\1-")
     parsed = pd.to_datetime(days.to_pandas(), format="=%Y-%m-%d", errors="coerce")
     return parsed.to_numpy("datetime64[us]")
+
+
+def with_leading_years(cells: pa.Array, account: Account) -> pa.Array:
+    """Spell out the year of dates such as 24/01/31, which shows by varying least."""
+    form = r"^(?P<year>\d\d)[-/.](?:0\d|1[0-2])[-/.](?P<day>[0-2]\d|3[01])\b"
+    some = sample(cells, 50)
+    if account.options["dayfirst"] is not None or not len(some):
+        return cells
+    parts = pc.extract_regex(some, form)
+    years, days = (len(part.unique()) for part in parts.flatten())
+    yearly = matches(some, r"(01.01|31.12|12.31).*").all()
+    if parts.null_count > len(some) / 10 or days <= 2 * years or yearly:
+        return cells
+    account.doubts["dayfirst"] = (
+        f"Read {some[0]} as year, month, day. If the year is last, choose day or month first."
+    )
+    return rewrite(cells, r"^(\d\d[-/.])", r"20\1")
 
 
 def decide_order(columns: list[pa.Array], account: Account) -> None:
@@ -118,7 +135,7 @@ def _hours_with_zone(times: pa.Array, name: str, account: Account) -> Floats:
 
 def parse_clock(cells: pa.Array) -> Floats:
     """Times such as 14:30 or 2:30:15 PM, in hours; NaN for anything else."""
-    form = r"(?i)^(?P<h>\d+):(?P<m>[0-5]\d)(?::(?P<s>[0-6]\d(?:\.\d+)?))?\s?(?P<half>[ap]?)m?$"
+    form = r"(?i)^(?P<h>\d{1,5}):(?P<m>[0-5]\d)(?::(?P<s>[0-6]\d(?:\.\d+)?))?\s?(?P<half>[ap]?)m?$"
     *parts, half = pc.extract_regex(pc.replace_substring(cells, ",", "."), form).flatten()
     h, m, s = (
         pc.cast(pc.utf8_lpad(part, 1, "0"), pa.float64()).to_numpy(zero_copy_only=False)
@@ -126,6 +143,15 @@ def parse_clock(cells: pa.Array) -> Floats:
     )
     h = np.where(matches(half, "[ap]"), h % 12 + 12 * matches(half, "p"), h)
     return h + m / 60 + s / 3600
+
+
+def across_midnight(hours: Floats) -> Floats:
+    """Times of day that only ever step back at midnight, counted on past 24."""
+    known = np.flatnonzero(~np.isnan(hours))
+    steps = np.diff(hours[known], prepend=-np.inf)
+    if np.all((steps >= 0) | (steps < -12)):
+        hours[known] += 24 * np.cumsum(steps < 0)
+    return hours
 
 
 def dates_from_numbers(values: Floats, name: str, account: Account) -> Dates | None:

@@ -45,6 +45,18 @@ def test_each_column_follows_its_own_evidence():
     assert list(frame["a"].dt.month) == list(frame["b"].dt.month) == [1, 1]
 
 
+def test_a_two_digit_year_in_front_is_noticed():
+    cells = ["24/01/30", "24/01/31", "24/02/01"]
+    table = read(cells)
+    assert list(table.frame["when"]) == list(pd.date_range("2024-01-30", periods=3))
+    assert "dayfirst" in table.doubts
+    assert read(cells, dayfirst=True).frame["when"].iloc[0] == pd.Timestamp("2030-01-24")
+
+
+def test_times_of_day_run_on_past_midnight():
+    assert read(["23:30", "23:45", "00:15"]).frame["when"].tolist() == [23.5, 23.75, 24.25]
+
+
 def test_impossible_dates_are_listed():
     table = read(["28.02.2023", "30.02.2023", "soon", "01.03.2023", ""])
     assert table.unusable["row"].tolist() == [3, 4]
