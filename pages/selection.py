@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="small"):
     )  # fmt: skip
     view = settings.switch("View", "selection_view", VIEWS, label_visibility="collapsed")
     st.space("stretch")
-    with st.popover("Examples", icon=":material/school:", key="examples"):
+    with st.popover("Examples", icon=":material/school:", key="examples", on_change="rerun"):
         for title in comparison.PRESETS:
             st.button(title, on_click=comparison.use_preset, args=(title,), type="tertiary")
     with st.popover("Models and groups", icon=":material/tune:", key="advanced"):
@@ -44,7 +44,7 @@ result = Selection(data, compared, focus, values)
 number = st.column_config.NumberColumn
 listing = st.container()
 every_alpha = settings.toggle(
-    "List every α", "every_alpha", help="Otherwise each model is at its best α and the slider's."
+    "List every α", "every_alpha", help="Otherwise: each model at its best α, the slider's and 0."
 )
 listing.dataframe(
     result.table(every_alpha),

@@ -95,6 +95,7 @@ def use_preset(title: str) -> None:
     designs.use(design)
     controls.forget_variable()
     settings.stored().update(focus=focus, trim=trim)
+    st.session_state["examples"] = False  # closes the menu, which covers the chart
 
 
 def comparison_controls(data: Dataset) -> Comparison:

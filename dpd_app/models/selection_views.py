@@ -119,7 +119,10 @@ class Selection:
         # A ratio has no place on the axis, but its upper quantile has.
         focus = getattr(self.ranking.focus, "foci", [self.ranking.focus])[0]
         histograms = _histograms(self.data, groups)
-        return plots.focus_figure(focus, fits, histograms=histograms, x_title=self.data.y_name)
+        palette = style.SERIES if groups else [plots.colours(self.ranking)[models.model.iloc[0]]]
+        return plots.focus_figure(
+            focus, fits, histograms=histograms, x_title=self.data.y_name, palette=palette
+        )
 
     def _map(self, first: Slider) -> go.Figure:
         has_slider = first.name != "alpha"

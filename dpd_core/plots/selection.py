@@ -92,11 +92,14 @@ def fic_figure(
     traces.append(
         _labelled(style.markers(x[:1], y[:1], "Winner", **ring), ["Winner"], "top center")
     )
-    average = style.line(x_range, [ranking.average.estimate] * 2, "Average", style.DATA, width=1.5)
-    traces.append(_labelled(average, ["", "Weighted average"], "top left"))
+    # The lines may coincide, so the average is named at the middle and the targets at the end.
+    across = np.linspace(*x_range, 3)
+    average = style.line(across, [ranking.average.estimate] * 3, "Average", style.DATA, width=1.5)
+    traces.append(_labelled(average, ["", "Weighted average", ""], "top center"))
     for (name, value), dash in zip(targets.items(), _DASHES, strict=False):
         target = style.line(x_range, [value] * 2, name, style.TRUTH, dash=dash, width=2)
-        traces.append(_labelled(target, ["", style.escape(name)], "bottom left"))
+        side = "top" if value == max(targets.values()) else "bottom"
+        traces.append(_labelled(target, ["", style.escape(name)], f"{side} left"))
     return style.figure(
         traces,
         x_title="Estimated error, √FIC (further left is better)",
@@ -109,14 +112,17 @@ def fic_figure(
 
 def _labelled(trace: style.Trace, text: list[str], position: str) -> style.Trace:
     """The trace with its name written beside it, which keeps the legend to the candidates."""
-    label = {"mode": trace["mode"] + "+text", "text": text, "textposition": position}
+    label: style.Trace = {"mode": "markers+text", "text": text, "textposition": position}
+    if trace["mode"] == "lines":
+        # Plotly keeps text clear of a marker, but not of a line.
+        label |= {"mode": "lines+markers+text", "marker": {"size": 6, "color": style.CLEAR}}
     return trace | label | {"showlegend": False, "hoverinfo": "skip"}
 
 
 def leaders(ranking: Ranking, alpha: float | None = None) -> pd.DataFrame:
-    """The rows of each model at its best α and at `alpha`, best first."""
+    """The rows of each model at its best α, at `alpha` and by maximum likelihood, best first."""
     table = ranking.table
-    return table[~table.model.duplicated() | (table.alpha == alpha)]
+    return table[~table.model.duplicated() | (table.alpha == alpha) | (table.alpha == 0)]
 
 
 def split_figure(ranking: Ranking, alpha: float | None = None) -> go.Figure:
@@ -154,13 +160,14 @@ def focus_figure(
     *,
     histograms: Sequence[Histogram] | None = None,
     x_title: str = "value",
+    palette: Sequence[str] = style.SERIES,
 ) -> go.Figure:
     """Fitted densities over their data, by the group's name, with the focus marked on each."""
     histograms = histograms or [Histogram(fit.y) for fit in fits.values()]
     ends = style.padded_range([histogram.range for histogram in histograms], 0)
     top = 1.3 * max(histogram.heights.max() for histogram in histograms)
     traces = []
-    for (name, fit), histogram, colour in zip(fits.items(), histograms, style.SERIES, strict=False):
+    for (name, fit), histogram, colour in zip(fits.items(), histograms, palette, strict=False):
         traces.append(histogram.bars(name, colour if len(fits) > 1 else style.DATA))
         title = candidate_title(fit.family.name, fit.alpha)
         traces.append(density_line(fit, np.linspace(*ends, 400), title, colour))
