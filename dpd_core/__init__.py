@@ -6,3 +6,4 @@ from dpd_core.densities import *  # noqa: F403
 from dpd_core.distributions import *  # noqa: F403
 from dpd_core.inputs import InputError as InputError
 from dpd_core.selection import *  # noqa: F403
+from dpd_core.studies import *  # noqa: F403

@@ -19,6 +19,11 @@ def weight(u: Floats, alpha: float | Floats) -> Floats:
     return np.exp(-alpha / 2 * np.square(np.clip(u, -FAR, FAR)))
 
 
+def influence(u: Floats, alpha: float) -> Floats:
+    """u·weight(u), half the slope of the loss: how hard a point pulls. It peaks at u = 1/√α."""
+    return np.clip(u, -FAR, FAR) * weight(u, alpha)
+
+
 def efficiency(alpha: float) -> float:
     """Efficiency of the location estimate on normal data, relative to least squares."""
     return (1 + alpha**2 / (1 + 2 * alpha)) ** -1.5
