@@ -22,7 +22,8 @@ changing numbers in `Frame.readouts`, not in the legend or the titles.
 
 To let a click on a trace set sliders, give the trace `meta={"sets": {"x": "lam", "y": "alpha"}}`,
 which names the slider for each coordinate (or for `customdata`).
-`still_chart` shows a figure without sliders.
+`still_chart` shows a figure without sliders. A button with `data-save="png"` or `"svg"`, anywhere
+on the page, downloads the first chart as it is on screen.
 """
 
 from dpd_app.live.component import live_chart, still_chart

@@ -27,6 +27,13 @@ export function show(component) {
   };
 }
 
+// Any button on the page with data-save="png" or "svg" downloads the first chart.
+document.addEventListener("click", ({ target }) => {
+  const format = target.closest?.("[data-save]")?.dataset.save;
+  const first = document.querySelector(".live-chart");
+  if (format && first) charts.get(first.parentElement).plot.save(format);
+});
+
 class Chart {
   frames = new Frames();
   sliders = new Map();

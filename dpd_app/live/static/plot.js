@@ -12,7 +12,6 @@ const CONFIG = {
   showSendToCloud: false,
   showTips: false,
   doubleClick: false,
-  modeBarButtons: [["zoom2d", "pan2d", "toImage"]],
 };
 const AT_ONCE = {
   mode: "immediate",
@@ -43,6 +42,14 @@ export class Plot {
     });
     this.node = element("div", "live-figure", { role: "figure" }, [this.div, this.reset]);
     this.node.onpointerenter = () => this.#catchUp(); // for hovering and zooming
+    const saver = (format, icon) => ({
+      name: format,
+      title: `Download as ${format.toUpperCase()}`,
+      icon,
+      click: () => this.save(format),
+    });
+    const savers = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk)];
+    this.config = { ...CONFIG, modeBarButtons: [["zoom2d", "pan2d"], savers] };
     this.observer = new ResizeObserver(() => on.change());
     this.observer.observe(this.node);
   }
@@ -88,12 +95,26 @@ export class Plot {
     this.reset.hidden = !Object.keys(this.#zoom).length;
 
     const isNew = !this.div.on;
-    await Plotly.react(this.div, data, layout, CONFIG);
+    await Plotly.react(this.div, data, layout, this.config);
     if (isNew) {
       this.div.on("plotly_click", (event) => this.on.click(event.points[0]));
       this.div.on("plotly_doubleclick", () => this.#resetZoom());
       this.div.on("plotly_relayout", (changes) => this.#keepZoom(changes));
     }
+  }
+
+  // Downloads a copy of what is on screen, zoom included, on white whatever the theme.
+  async save(format) {
+    await this.#catchUp();
+    const { data, layout } = structuredClone({ data: this.div.data, layout: this.div.layout });
+    Object.assign(layout, { paper_bgcolor: "white", plot_bgcolor: "white" });
+    layout.font = { ...layout.font, color: "#222", family: "Arial, sans-serif" };
+    const size = { width: Math.max(layout.width, 800), height: Math.max(layout.height, 420) };
+    const scale = format === "png" ? 2 : 1;
+    const href = await Plotly.toImage({ data, layout }, { format, scale, ...size });
+    // Plotly's own download clicks inside the page, which would close an open menu.
+    const download = `${location.pathname.split("/").pop() || "dpd"}-chart.${format}`;
+    element("a", "", { href, download }).click();
   }
 
   remove() {
