@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from dpd_app import navigation, server
+from dpd_app import link, navigation, server
 
 
 def main() -> None:
+    link.restore()
     navigation.run()
 
 

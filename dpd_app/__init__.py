@@ -19,8 +19,12 @@
 |---|---|
 | `page` | A page's heading and its data set |
 | `dataset` | The data set, and the cache of what is computed from it |
-| `source`, `designs`, `upload` | The controls that choose the data; simulation presets |
+| `source`, `designs` | The controls that choose the data; simulation presets |
+| `upload`, `reading` | The user's file, and how it is read |
+| `columns`, `filters` | The columns, rows and logs to take from a file or an example |
+| `export`, `code` | The Download button with its files; source for its script |
 | `settings` | Controls whose values follow the user from page to page |
+| `link` | The link that restores any page from its settings; `link.show()` offers it |
 | `live` | The chart that follows its sliders while they are dragged |
 | `text` | Users' text, shown literally |
 

@@ -2,8 +2,8 @@
 
 import functools
 import uuid
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Hashable
+from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 
 from dpd_app.cache import Cache
 from dpd_core.data import CurveSample, Sample
-from dpd_core.inputs import Floats
+from dpd_core.inputs import Floats, InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,6 +36,9 @@ class Dataset:
     simulation: CurveSample | Sample | None = None  # holds the truth
     design: Any = None  # the `CurveDesign` or `SampleDesign` of a simulation
     private: bool = False  # an upload: nothing computed from it may outlive or leave its session
+    x2_name: str | None = None  # a second predictor; see `with_second_predictor`
+    format: str = ""  # how a file was read, in words
+    code: tuple[str, ...] = ()  # Python statements that build `frame`, and a simulation's `sample`
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     _caches: dict[Hashable, Cache] = field(default_factory=dict, repr=False)
 
@@ -46,8 +49,17 @@ class Dataset:
 
     @functools.cached_property
     def x(self) -> np.ndarray:
-        """The x column: numbers or dates."""
-        column = self.frame.index if self.x_name == ROW_NUMBER else self.frame[self.x_name]
+        """The x column: numbers or dates. With a second predictor, numbers of shape (n, 2)."""
+        columns = [self._column(name) for name in self.x_names]
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
+
+    @property
+    def x_names(self) -> tuple[str, ...]:
+        """The names of the predictors: none, one or two."""
+        return tuple(name for name in (self.x_name, self.x2_name) if name is not None)
+
+    def _column(self, name: str) -> np.ndarray:
+        column = self.frame.index if name == ROW_NUMBER else self.frame[name]
         if isinstance(column.dtype, pd.DatetimeTZDtype):
             return pd.DatetimeIndex(column).tz_localize(None).to_numpy()
         if column.dtype.kind == "M":
@@ -57,7 +69,7 @@ class Dataset:
     @property
     def subject(self) -> Hashable:
         """What the data are about. Tuning by hand lasts while this stays the same."""
-        return self.title, self.x_name, self.y_name, self.token if self.private else None
+        return self.title, self.x_names, self.y_name, self.token if self.private else None
 
 
 def per_dataset(
@@ -81,3 +93,18 @@ def per_dataset(
         return cache.get(key, lambda: function(data, *args, **kwargs))
 
     return cached
+
+
+@per_dataset
+def with_second_predictor(data: Dataset, name: str) -> Dataset:
+    """The same data with a further column as a predictor."""
+    if "M" in (data.x.dtype.kind, data.frame[name].dtype.kind):
+        raise InputError("With two predictors, both must be numbers, not dates.")
+    return replace(data, x2_name=name, token=uuid.uuid4().hex, _caches={})
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """A name for a new column that does not replace one of the user's."""
+    while name in taken:
+        name += " (new)"
+    return name

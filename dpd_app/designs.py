@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 import dpd_core as dpd
-from dpd_app import settings
+from dpd_app import code, settings
 from dpd_app.cache import Cache
 from dpd_app.dataset import Dataset
 
@@ -80,10 +80,22 @@ def _simulate(design: CurveDesign | SampleDesign) -> Dataset:
         points = dpd.simulate_curve(**asdict(design))
         frame = _numbered(x=points.x, y=points.y)
         title = f"Simulated {design.curve}"
-        return Dataset(title, frame, "y", "x", simulation=points, design=design)
+        lines = _code("simulate_curve", design, "{'x': sample.x, 'y': sample.y}")
+        return Dataset(title, frame, "y", "x", simulation=points, design=design, code=lines)
     sample = dpd.simulate_sample(**asdict(design))
     title = f"Simulated: {_law_title(design.law)}"
-    return Dataset(title, _numbered(value=sample.y), "value", simulation=sample, design=design)
+    frame, lines = (
+        _numbered(value=sample.y),
+        _code("simulate_sample", design, "{'value': sample.y}"),
+    )
+    return Dataset(title, frame, "value", simulation=sample, design=design, code=lines)
+
+
+def _code(function: str, design: CurveDesign | SampleDesign, columns: str) -> tuple[str, ...]:
+    return (
+        code.call(f"sample = dpd.{function}", **asdict(design)),
+        f"frame = pd.DataFrame({columns}, index=range(1, {design.n + 1}))",
+    )
 
 
 def with_share(data: Dataset, share: float) -> Dataset:

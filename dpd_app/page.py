@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from dpd_app import navigation, source, text
+from dpd_app import navigation, source, text, upload
 from dpd_app.dataset import Dataset
 from dpd_app.designs import CurveDesign, SampleDesign
 
@@ -29,7 +30,7 @@ def describe(data: Dataset) -> str:
     size = f"{len(data.frame):,} rows"
     if data.simulation:
         return f"{data.title} · {size}"
-    shown = data.y_name if data.x_name is None else f"{data.y_name} against {data.x_name}"
+    shown = " against ".join(filter(None, [data.y_name, " and ".join(data.x_names)]))
     return f"{data.title} · {shown} · {size}"
 
 
@@ -52,8 +53,24 @@ def link(name: str, label: str) -> None:
         st.page_link(target, label=label)
 
 
+def heading() -> DeltaGenerator:
+    """The row that holds this page's title, for a further button."""
+    return st.session_state["heading"]
+
+
+def wait_for_linked_file(title: str) -> None:
+    """If the session began at a link to an upload, ask for the file, and end the page here."""
+    if upload.is_awaited():
+        st.header(title, anchor=False)
+        with st.container(width=620):
+            upload.ask_for_file()
+        st.stop()
+
+
 def _heading(title: str, default: CurveDesign | SampleDesign) -> Dataset:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    wait_for_linked_file(title)
+    st.session_state["heading"] = st.container(horizontal=True, vertical_alignment="center")
+    with heading():
         st.header(title, anchor=False, width="stretch")
         summary = st.container(width="content")
         switch = st.popover("Change data", icon=":material/database:", key="change_data")

@@ -2,15 +2,17 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import net_util, runtime
 
 from dpd_app.live import service
 
@@ -23,6 +25,9 @@ ON_START: list[Callable[[], None]] = []
 # Streamlit asks an outside service for this machine's address whenever a page of another origin
 # tries to connect. No option turns that off.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+# Starlette would pass any upload above 1 MB through a temporary file. Streamlit bounds the size.
+MultiPartParser.spool_max_size = sys.maxsize
 
 
 def routes() -> list[BaseRoute]:
@@ -58,7 +63,10 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 
 
 async def _collect_garbage() -> None:
-    """Free the data of ended sessions, which an idle Python would keep in reference cycles."""
+    """Free the data of ended sessions, which an idle server would keep until its next visitor."""
     while True:
-        await asyncio.sleep(30)
+        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 4, 0.5))
+        running = runtime.get_instance()
+        running._session_mgr.list_sessions()  # only listing them drops those that have expired
         gc.collect()
+        running.media_file_mgr.remove_orphaned_files()  # downloads, at the second call

@@ -3,13 +3,15 @@
 All settings of a session are one flat dictionary of names and plain values. It holds only what
 the user has changed, and each control checks the stored value against its own options or limits,
 so a value that no longer applies gives way to the default. Two controls with one name, on
-different pages, are the same setting.
+different pages, are the same setting. A link can propose any value, so code that reads `stored()`
+itself must check what it finds.
 
 Further keyword arguments (`help`, `format_func`, `width`, ...) go to the Streamlit widget.
 """
 
 import itertools
 from collections.abc import Callable, Iterable
+from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,12 +19,19 @@ import streamlit as st
 T = TypeVar("T")
 N = TypeVar("N", int, float)
 
+MAX_TAGS = 20
 _REPLACEMENTS = itertools.count(1)
 
 
 def stored() -> dict[str, Any]:
     """The session's settings. Change them in a callback, or before their controls are drawn."""
     return st.session_state.setdefault("settings", {})
+
+
+def forget(*prefixes: str) -> None:
+    """Return to their defaults the settings whose names start with one of the prefixes."""
+    for name in [name for name in stored() if name.startswith(prefixes)]:
+        del stored()[name]
 
 
 def choice(label: str, name: str, options: Iterable[T], default: T | None = None, **more: Any) -> T:
@@ -53,7 +62,9 @@ def several(
 ) -> tuple[T, ...]:
     """Any number of the options."""
     listed = list(options)
-    value = [option for option in stored().get(name, default) if option in listed]
+    chosen = stored().get(name)
+    chosen = chosen if isinstance(chosen, list | tuple) else default
+    value = list(dict.fromkeys(listed[listed.index(each)] for each in chosen if each in listed))
     return tuple(
         _control(st.multiselect, label, name, value, options=listed, default=value, **more)
     )
@@ -70,8 +81,32 @@ def number(label: str, name: str, low: N, high: N, default: N, **more: Any) -> N
 
 def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
     """On or off."""
-    value = bool(stored().get(name, default))
+    value = _pick(name, [False, True], default)
     return _control(st.toggle, label, name, value, value=value, **more)
+
+
+def day(label: str, name: str, default: str, **more: Any) -> str:
+    """A day from a calendar, written as "2024-01-31"."""
+    try:
+        value = date.fromisoformat(stored().get(name, default))
+    except (TypeError, ValueError):
+        value = date.fromisoformat(default)
+    more |= {"value": value, "min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD"}
+    return _control(st.date_input, label, name, value, **more).isoformat()
+
+
+def tags(label: str, name: str, suggestions: Iterable[str], **more: Any) -> tuple[str, ...]:
+    """A few words, picked from the suggestions or typed."""
+    value = list(stored_tags(name))
+    more |= {"options": list(dict.fromkeys([*suggestions, *value])), "default": value}
+    more |= {"accept_new_options": True, "max_selections": MAX_TAGS}
+    return tuple(_control(st.multiselect, label, name, value, **more))
+
+
+def stored_tags(name: str) -> tuple[str, ...]:
+    """What `tags` will return, for use before it is drawn."""
+    words = stored().get(name)
+    return tuple(dict.fromkeys(map(str, words[:MAX_TAGS]))) if isinstance(words, list) else ()
 
 
 def _pick(name: str, options: list[T], default: T | None) -> T:
@@ -90,7 +125,8 @@ def _control(widget: Callable[..., Any], label: str, name: str, shown: T, /, **m
         key = keys[name] = f"{name}-{next(_REPLACEMENTS)}"
 
     def remember() -> None:
-        stored()[name] = st.session_state[key]
+        value = st.session_state[key]
+        stored()[name] = value.isoformat() if isinstance(value, date) else value
 
     widget(label, key=key, on_change=remember, **more)
     return shown

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from dpd_app import page, settings, text
+from dpd_app import export, page, settings, text
 from dpd_app.curves import options, views
 from dpd_app.curves.fits import tuned
 from dpd_app.curves.sliders import contamination_sliders, tuning_sliders
+from dpd_app.export.curves import CurveExport
 from dpd_app.live import Frame, Values, live_chart
 
 data = page.curve_data("Curves")
@@ -45,6 +46,7 @@ with page.progress("Fitting…"):
     )
 
 result = tuned(data, model, values)
+export.offer(CurveExport(result, band, level, has_band), view, lambda: draw(values))
 text.show_notes([*result.fits[0].notes, *data.notes])
 
 listing = st.expander("Outliers", key="outliers", on_change="rerun")

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from dpd_app import page, settings, source, text
+from dpd_app import page, settings, source, text, upload
 from dpd_app.designs import CurveDesign, SampleDesign
+from dpd_app.export import csv_button
 from dpd_app.live import still_chart
 from dpd_core import CurveSample, Sample
 from dpd_core.plots.data import histogram_figure, scatter_figure
@@ -12,17 +13,15 @@ from dpd_core.plots.style import MAX_MARKERS
 PREVIEW_ROWS = 1000
 SHAPES = {"xy": "y against x", "one": "One variable"}
 
+page.wait_for_linked_file("Data")
 left, right = st.columns([2, 3], gap="large")
 
 with left:
-    st.header("Data", anchor=False)
-    shape = settings.switch(
-        "Look at",
-        "shape",
-        SHAPES,
-        format_func=SHAPES.get,
-        help="Curves need an x and a y. The other pages study one variable.",
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Data", anchor=False, width="stretch")
+        shape = settings.switch(
+            "Look at", "shape", SHAPES, format_func=SHAPES.get, label_visibility="collapsed"
+        )
     data = source.controls(CurveDesign() if shape == "xy" else SampleDesign())
 
 with right:
@@ -39,12 +38,19 @@ with right:
 
     with st.container(horizontal=True):
         if shape == "xy":
-            page.link("curves", "Fit a robust curve")
-        page.link("densities", "Estimate the density")
-        page.link("distributions", "Fit a distribution")
-        page.link("selection", "Rank models")
+            page.link("curves", "**Fit a robust curve** →")
+        page.link("densities", "Estimate the density →")
+        page.link("distributions", "Fit a distribution →")
+        page.link("selection", "Rank models →")
 
     text.show_notes(data.notes)
+    file = upload.current()
+    if data.private and file and len(cells := file.reading.table.unusable):
+        with st.expander(f"Cells that cannot be used: {len(cells):,}", expanded=len(cells) <= 5):
+            listed = cells.head(PREVIEW_ROWS).rename(columns=str.capitalize)
+            st.dataframe(listed, hide_index=True, alt="The unusable cells, by row in the file")
+            csv_button("The whole list", "unusable-cells", lambda: cells)
+
     rows = data.frame.head(PREVIEW_ROWS).rename_axis("Row")
     st.dataframe(rows, height=220, alt="The first rows of the data")
     if len(data.frame) > PREVIEW_ROWS:

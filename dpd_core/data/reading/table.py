@@ -9,6 +9,21 @@ import pandas as pd
 _COUNTER = re.compile(r"(?i)(.*[ _])?(id|no\.?|nr\.?|#|index|row|record)|column 1|unnamed.*")
 _TIME = re.compile(r"(?i)x|t|(time|year|day|age|dose|hour|minute|second)s?([ _(\[].*)?")
 
+# The values of some options, in plain words.
+WORDS: dict[str, dict[Any, str]] = {
+    "separator": {
+        ",": "commas",
+        ";": "semicolons",
+        "\t": "tabs",
+        " ": "blanks",
+        "|": "bars",
+        ":": "colons",
+        "": "one column",
+    },
+    "decimal": {".": "decimal point", ",": "decimal comma"},
+    "dayfirst": {True: "day first", False: "month first"},
+}
+
 
 @dataclass
 class Account:
@@ -41,6 +56,18 @@ class Table:
     unusable: pd.DataFrame
     sheets: list[str]
 
+    @property
+    def format(self) -> str:
+        """The main options in words, such as "semicolons, decimal comma, header in row 2"."""
+        sheet, row = self.options["sheet"], self.options["header_row"]
+        parts = [] if sheet is None else [f"sheet “{sheet}”"]
+        parts += [
+            words.get(value, f"“{value}” between cells")
+            for name, words in WORDS.items()
+            if (value := self.options[name]) is not None
+        ]
+        return ", ".join([*parts, f"header in row {row}" if row else "no header"])
+
     def suggest_columns(self) -> tuple[str | None, str | None]:
         """A likely x and y. x is None for a single variable, and y too if nothing is numeric."""
         head = self.frame.iloc[:: max(1, len(self.frame) // 2000)]
@@ -64,5 +91,5 @@ class Table:
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape
-        title = f"Table of {rows:,} rows and {columns:,} columns"
+        title = f"Table of {rows:,} rows and {columns:,} columns ({self.format})"
         return "\n".join([title, repr(self.frame.head()), *(f"Note: {n}" for n in self.notes)])
