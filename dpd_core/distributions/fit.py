@@ -14,7 +14,7 @@ from dpd_core.distributions.family import Family, columns
 from dpd_core.distributions.law import FittedLaw
 from dpd_core.distributions.minimise import outer
 from dpd_core.distributions.objective import psi, units
-from dpd_core.distributions.path import NO_VARIANCE, Path
+from dpd_core.distributions.path import NO_VARIANCE, OUTLIER_RISK, Path
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.distributions.support import Support, check_support
 from dpd_core.distributions.tuning import warwick_jones
@@ -32,7 +32,9 @@ from dpd_core.inputs import (
 class DistributionFit:
     """A fitted distribution. `params` and their sandwich errors `se` are in the data's units.
 
-    A parameter that is fixed, or held at its limit, has a standard error of 0.
+    A parameter that is fixed, or held at its limit, has a standard error of 0. `misfit` is the
+    largest gap between the fitted cdf and that of the values which the fit finds plausible, and
+    `suits` says whether that is small enough to call the model right for them.
     """
 
     def __init__(self, path: Path, row: int, y: Floats) -> None:
@@ -58,6 +60,12 @@ class DistributionFit:
             )
         if not path.has_variance[row]:
             self.notes.append(f"{NO_VARIANCE} Use a smaller α before trusting the errors.")
+        self.misfit, self.suits = float(path.misfit[row]), bool(path.suits[row])
+        if not self.suits:
+            self.notes.append(
+                "The model fits poorly: the share of the values below a point is off by up to "
+                f"{self.misfit:.0%}. Try another family{' or a larger α' * (self.alpha < 0.25)}."
+            )
 
     def pdf(self, t: ArrayLike) -> Floats:
         """The density, or for counts the probability."""
@@ -126,7 +134,7 @@ class DistributionFit:
     @cached_property
     def is_outlier(self) -> Mask:
         """Input rows so far out that only one clean sample in twenty would hold such a value."""
-        tail = 0.025 / self.n
+        tail = OUTLIER_RISK / 2 / self.n
         low, high = self.ppf([tail, 1 - tail])
         far = np.isfinite(self.y) & ((self._seen < low) | (self._seen > high))
         # A value on a bound is extreme, but no outlier if the density is high there.

@@ -10,9 +10,11 @@ from dpd_core.distributions.minimise import Minimiser, outer
 from dpd_core.distributions.objective import curvature, divergence, psi, psi_products, units
 from dpd_core.distributions.sample import Points, SortedSample
 from dpd_core.distributions.support import Support, frame_for
-from dpd_core.inputs import Floats, InputError
+from dpd_core.inputs import Floats, InputError, Mask
 
 NO_VARIANCE = "Its density is too steep at a bound for a standard error at this α."
+# The chance that a clean sample holds a value far enough out to be called an outlier.
+OUTLIER_RISK = 0.05
 
 
 class Path:
@@ -67,6 +69,33 @@ class Path:
     @cached_property
     def summary_influence(self) -> Floats:
         return self.influence(self.sample.summary.values)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def misfit(self) -> Floats:
+        """The largest gap between each fit's cdf and that of the values it finds plausible."""
+        fitted = self._summary_cdf
+        kept = self._summary.shares * (np.abs(fitted - 0.5) < 0.4995)
+        seen = (kept.cumsum(axis=1) - kept / 2) / kept.sum(axis=1, keepdims=True)
+        return np.where(kept.any(axis=1), np.where(kept, np.abs(fitted - seen), 0).max(axis=1), 1)
+
+    @property
+    def suits(self) -> Mask:
+        """Whether the misfit is within chance, plus an amount too small to matter."""
+        return self.misfit < 1.2 / np.sqrt(self.sample.n) + 0.02
+
+    @property
+    def sets_aside(self) -> Mask:
+        """Whether each fit finds the least or the greatest value an outlier."""
+        return np.abs(self._summary_cdf - 0.5).max(axis=1) > 0.5 - OUTLIER_RISK / 2 / self.sample.n
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _summary_cdf(self) -> Floats:
+        """Steps count at half their height, as ties do in `misfit`: rounding is no misfit."""
+        z, theta = self._summary.values, columns(self.theta)
+        step = np.exp(self.family.logpdf(z, *theta)) if self.family.domain == "counts" else 0
+        return self.family.cdf(z, *theta) - step / 2
 
     @property
     def notes(self) -> list[str]:

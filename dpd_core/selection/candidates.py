@@ -88,8 +88,11 @@ class Candidates:
             estimates = signs @ [part.value for part in parts]
             v_pm = np.sum([part.variance for part in parts], axis=0)
             kappa = v_pm + variance - 2 * np.sum([part.covariance for part in parts], axis=0)
+            suits = np.all([path.suits for path in paths], axis=0)
+            sets_aside = np.any([path.sets_aside for path in paths], axis=0)
             for row, alpha in enumerate(self.alphas.tolist()):
-                candidate = Candidate(name, alpha, estimates[row], v_pm[row], max(kappa[row], 0))
+                numbers = estimates[row], v_pm[row], max(kappa[row], 0)
+                candidate = Candidate(name, alpha, *numbers, suits[row], sets_aside[row])
                 if reason := _unrankable(candidate, focus, paths, row):
                     skipped.append(Skipped(name, alpha, reason))
                 else:
@@ -111,11 +114,12 @@ class Candidates:
         ]
         notes = [note for s in self.samples for note in s.notes]
         notes += dict.fromkeys(note for path in fitted for note in path.notes)
+        notes += dict.fromkeys(note for group in groups for note in group.notes)
         if min(sample.n for sample in self.samples) < 20:
             notes.append("With under 20 values, the scores and intervals are only rough.")
         if not any(group.influence.any() for group in groups):
             notes.append(
-                "No single value can move the nonparametric estimate, so its error is put at 0 "
+                "No single value can move the nonparametric estimate, so its standard error is 0 "
                 "and the models cannot be judged against it."
             )
         return notes

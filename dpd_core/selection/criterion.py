@@ -9,7 +9,7 @@ from dpd_core.distributions.law import FittedLaw
 from dpd_core.distributions.objective import central_differences, stencil
 from dpd_core.distributions.path import Path
 from dpd_core.inputs import Floats
-from dpd_core.selection.empirical import Empirical
+from dpd_core.selection.empirical import Z_95, Empirical
 from dpd_core.selection.foci import Focus
 
 
@@ -57,7 +57,9 @@ def nonparametric_interval(
     ]
     terms = np.concatenate(parts)
     z = special.ndtri((1 + level) / 2)
-    se, margin = np.sqrt(terms @ terms), max(group.margin for group in groups) * z / 1.96
+    se = np.sqrt(terms @ terms)
+    # A margin may end exactly on a tied value, which rounding must not put outside.
+    margin = max(group.margin for group in groups) * z / Z_95 * (1 + 1e-9)
     if se == 0:
         return value - margin, value + margin
     terms /= se
@@ -66,6 +68,5 @@ def nonparametric_interval(
     freedom = min(terms.size - 1, 2 / max(float(squares @ squares) - 1 / terms.size, 1e-12))
     t = special.stdtrit(freedom, (1 + level) / 2)
     shift = (squares @ terms) * (2 * z**2 + 1) / 6
-    return value - max(se * (t - min(shift, 0)), margin), value + max(
-        se * (t + max(shift, 0)), margin
-    )
+    below, above = se * (t - min(shift, 0)), se * (t + max(shift, 0))
+    return value - max(below, margin), value + max(above, margin)

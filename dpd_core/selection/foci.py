@@ -11,7 +11,7 @@ from scipy.optimize.elementwise import find_root
 
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.inputs import Floats, InputError, check_number
-from dpd_core.selection.empirical import Empirical, density, quantile, rank_margin
+from dpd_core.selection.empirical import Empirical, density, enclosing, quantile, rank_margin
 
 
 class Distribution(Protocol):
@@ -84,12 +84,18 @@ class TrimmedMean(Focus):
         influence = (winsorised - winsorised.mean()) * n / kept.size
         # With few values left that is erratic, and the estimate is nearly the median.
         enough = min(20, n / 2)
+        limits = enclosing(sample, self.trim, 1 - self.trim)
+        if kept[0] == kept[-1] and kept.size > 2:
+            # No one value moves a mean of ties, but chance may bring others between the cuts.
+            cuts = m / (n - 1), 1 - m / (n - 1)
+            margin = max(rank_margin(y, p, kept[0]) for p in cuts)
+            return Empirical(kept[0], 0 * influence, margin, limits)
         if m == 0 or kept.size >= enough:
-            return Empirical(kept.mean(), influence)
+            return Empirical(kept.mean(), influence, limits=limits)
         median = quantile(sample, 0.5)
         share = (kept.size - 2) / (enough - 2) if kept.size > 2 else 0
         blend = share * influence + (1 - share) * median.influence
-        return Empirical(kept.mean(), blend, median.margin)
+        return Empirical(kept.mean(), blend, median.margin, limits)
 
 
 @dataclass(frozen=True)
@@ -161,7 +167,9 @@ class MAD(Focus):
         # Rounding must not separate deviations that are tied.
         within = deviations <= mad * (1 + 1e-9)
         influence = (0.5 - within - (above - below) * median.influence) / (above + below)
-        return Empirical(mad, influence, rank_margin(np.sort(deviations), 0.5, mad))
+        via_median = (above - below) / (above + below) * median.margin
+        margin = np.hypot(rank_margin(np.sort(deviations), 0.5, mad), via_median)
+        return Empirical(mad, influence, margin)
 
 
 @dataclass(frozen=True)
@@ -232,7 +240,8 @@ class Combined(Focus):
             slope = (self._at(*(values + h * axis)) - self._at(*(values - h * axis))) / (2 * h)
             influence += slope * part.influence
             margin = max(margin, abs(slope) * part.margin)
-        return Empirical(self._at(*values), influence, margin)
+        notes = tuple(note for part in parts for note in part.notes)
+        return Empirical(self._at(*values), influence, margin, notes=notes)
 
     def _at(self, *values: float) -> float:
         """The function, or NaN where it is undefined, as a model's value may well make it."""

@@ -22,6 +22,8 @@ class Candidate(NamedTuple):
     estimate: float
     variance: float  # v/n
     bias_variance: float  # κ/n
+    suits: bool = True  # whether the model describes the values that it does not set aside
+    sets_aside: bool = False
 
 
 class Skipped(NamedTuple):
@@ -44,7 +46,8 @@ class Answer(NamedTuple):
 
     def __repr__(self) -> str:
         low, high = self.interval
-        return f"{self.estimate:.5g} ({low:.5g} to {high:.5g}), {self.label}"
+        form = f".{_digits(self.estimate, high - low)}g"
+        return f"{self.estimate:{form}} ({low:{form}} to {high:{form}}), {self.label}"
 
 
 class Ranking:
@@ -52,8 +55,9 @@ class Ranking:
 
     `table` ranks them and `skipped` lists the others, with reasons. `best`, `average` and
     `nonparametric` each have an `estimate` and an `interval`. `robust_estimate` is the median over
-    the fits with α ≥ 0.3. `robust_consensus` is the same if those agree with each other and not
-    with the winner, and otherwise None.
+    the fits with α ≥ 0.3 that suit the bulk of the data, or over them all if none does.
+    `robust_consensus` is the same if those that suit find outliers, and agree with each other
+    and not with the winner; otherwise it is None.
     """
 
     def __init__(
@@ -70,9 +74,11 @@ class Ranking:
         """The first of the candidates is the nonparametric one."""
         self.focus, self.models, self.level, self._skipped = focus, models, level, skipped
         self.name = focus.name if len(groups) == 1 else f"difference in {focus.name}"
-        self._bounds = focus.bounds if len(groups) == 1 else (-np.inf, np.inf)
+        self._bounds = -np.inf, np.inf
+        if len(groups) == 1:
+            self._bounds = tuple(np.clip(groups[0].limits, *focus.bounds))
 
-        model, alpha, estimate, variance, kappa = map(np.array, zip(*candidates, strict=True))
+        model, alpha, estimate, variance, kappa, *_ = map(np.array, zip(*candidates, strict=True))
         bias = estimate - estimate[0]
         fic = fic_score(bias, variance, kappa)
         counts = Counter(model)
@@ -86,20 +92,23 @@ class Ranking:
 
         value, winner = float(estimate[0]), candidates[order[0]]
         self._interval = nonparametric_interval(value, groups, level)
-        self.nonparametric = Answer(NONPARAMETRIC, np.nan, value, self._clipped(*self._interval))
+        own = self._clipped(value, *self._interval)
+        self.nonparametric = Answer(NONPARAMETRIC, np.nan, value, own)
         self.best = self._answer(winner.model, winner.alpha, float(winner.estimate))
         self.average = self._answer("weighted average", np.nan, float(weight @ estimate))
 
         robust = [candidate for candidate in candidates if candidate.alpha >= ROBUST_ALPHA]
-        self.robust_estimate = float(np.median([c.estimate for c in robust])) if robust else None
-        self.robust_consensus = (
-            self.robust_estimate if robust and _dissent(robust, winner) else None
-        )
+        # Wrong models can agree too: on skewed data, all the symmetric ones point at the mode.
+        suited = [candidate for candidate in robust if candidate.suits]
+        estimates = [candidate.estimate for candidate in suited or robust]
+        self.robust_estimate = float(np.median(estimates)) if estimates else None
+        dissent = any(c.sets_aside for c in suited) and _dissent(suited, winner)
+        self.robust_consensus = self.robust_estimate if dissent else None
         self.notes = notes + self._skipped_notes()
         if self.robust_consensus is not None:
             self.notes.append(
-                f"The robust fits agree on about {self.robust_consensus:.4g}, away from the "
-                f"winner's {self.best.estimate:.4g}. FIC aims at the {self.name} of all the data, "
+                f"The robust fits agree on about {self.robust_consensus:.5g}, away from the "
+                f"winner's {self.best.estimate:.5g}. FIC aims at the {self.name} of all the data, "
                 "outliers included; if those are errors and the models suit the rest, prefer the "
                 "robust fits."
             )
@@ -116,23 +125,34 @@ class Ranking:
 
     def _answer(self, model: str, alpha: float, estimate: float) -> Answer:
         """The interval is centred, and holds the nonparametric one, which no choice biases."""
-        reach = max(estimate - self._interval[0], self._interval[1] - estimate)
-        return Answer(model, alpha, estimate, self._clipped(estimate - reach, estimate + reach))
+        low, high = self._interval
+        ends = min(low, 2 * estimate - high), max(high, 2 * estimate - low)
+        return Answer(model, alpha, estimate, self._clipped(estimate, *ends))
 
-    def _clipped(self, low: float, high: float) -> tuple[float, float]:
-        return float(max(low, self._bounds[0])), float(min(high, self._bounds[1]))
+    def _clipped(self, estimate: float, *ends: float) -> tuple[float, float]:
+        """The ends, within what the focus can be; but never past the estimate."""
+        low, high = np.clip(ends, *self._bounds).tolist()
+        return min(low, estimate), max(high, estimate)
 
     def _skipped_notes(self) -> list[str]:
-        alphas: dict[tuple[str, str], list[str]] = {}
+        """One note for each reason that a model has, with the alphas at which it holds."""
+        alphas: dict[tuple[str, str], list[float]] = {}
         for model, alpha, reason in self._skipped:
-            alphas.setdefault((model, reason), []).append(f"{alpha:g}")
-        return [
-            f"Not ranked: {model} at α = {' to '.join(at[:: len(at) - 1 or 1])}. {reason}"
-            for (model, reason), at in alphas.items()
-        ]
+            alphas.setdefault((model, reason), []).append(alpha)
+        every = {*self._columns["alpha"].tolist(), *(s.alpha for s in self._skipped)}
+        notes = []
+        for (model, reason), at in alphas.items():
+            between = [alpha for alpha in every if at[0] <= alpha <= at[-1]]
+            listed = ", ".join(f"{alpha:g}" for alpha in at)
+            if len(at) > 1 and len(at) == len(between):
+                listed = f"{at[0]:g} to {at[-1]:g}"
+            notes.append(f"Not ranked: {model} at α = {listed}. {reason}")
+        return notes
 
     def __repr__(self) -> str:
-        table = self.table.to_string(max_rows=None, float_format="{:.4g}".format, na_rep="")
+        digits = _digits(self.best.estimate, np.ptp(self.best.interval))
+        formats = {"estimate": f"{{:.{digits}g}}".format}
+        table = self.table.to_string(formatters=formats, float_format="{:.3g}".format, na_rep="")
         lines = table.splitlines()
         if len(lines) > 11:
             lines[11:] = [f"… and {len(lines) - 11} more in .table"]
@@ -144,6 +164,11 @@ class Ranking:
                 *(f"Note: {note}" for note in self.notes),
             ]
         )
+
+
+def _digits(value: float, width: float) -> int:
+    """Enough significant digits to show an interval of this width around the value."""
+    return min(3 + int(np.log10(max(abs(value) / width, 10))), 15) if width else 6
 
 
 def _dissent(robust: list[Candidate], winner: Candidate) -> bool:
