@@ -1,6 +1,7 @@
 """How far fitted curves are from the truth, and how often their bands hold it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -67,7 +68,7 @@ class CurveStudy(Study):
     def measure(self, share: float, seed: int) -> Floats:
         sample = self.sample(share, seed)
         least_squares, *robust = self.fits(sample)
-        rows = [[curve_error(least_squares, sample), np.nan, np.nan, np.nan, 0.0]]
+        rows: list[list[Any]] = [[curve_error(least_squares, sample), np.nan, np.nan, np.nan, 0.0]]
         grid = _grid(sample)
         truth = sample.truth(grid)
         for fit in robust:

@@ -65,13 +65,18 @@ class SelectionStudy(Study):
         return 0.003 + each * len(self.models) + 2e-6 * self.n
 
     def sample(self, share: float, seed: int) -> Sample:
-        """The sample behind a row of the result's `runs`."""
-        return simulate_sample(self.law, **self._sampling(share, seed))
+        """The sample behind a row of the result's `runs`.
+
+        Each value is an outlier with probability `share`. FIC assumes independent values, and a
+        fixed count of outliers would make its errors look too large and its intervals too safe.
+        """
+        count = np.sum(np.random.default_rng([seed, 1]).uniform(size=self.n) < share)
+        return simulate_sample(self.law, **self._sampling(count / self.n, seed))
 
     def measure(self, share: float, seed: int) -> Floats:
         y = self.sample(share, seed).y
         ranking = fic(y, self.focus, self.models, self.alphas, level=self.level)
-        truths = _truths(self.law, self.n, share, self.size, self.kind)
+        truths = _truths(self.law, share, self.size, self.kind)
         target, clean_target = (truth.value(self.focus) for truth in truths)
 
         rows = list(ranking.table.itertuples())
@@ -118,6 +123,6 @@ class SelectionStudy(Study):
 
 
 @functools.lru_cache(maxsize=64)
-def _truths(law: str, n: int, share: float, size: float, kind: str) -> tuple[Truth, Truth]:
-    sample = simulate_sample(law, n=n, share=share, size=size, kind=kind)
+def _truths(law: str, share: float, size: float, kind: str) -> tuple[Truth, Truth]:
+    sample = simulate_sample(law, n=10_000, share=share, size=size, kind=kind)
     return Truth(sample.contaminated), Truth(sample.clean)

@@ -1,7 +1,9 @@
 """Studies, against loops written out by hand and against theory."""
 
 import multiprocessing
+import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -43,7 +45,7 @@ def test_a_selection_study_is_the_loop_that_one_would_write():
     result = dpd.run_study(SELECTION, 8)
     winners = [
         dpd.fic(
-            dpd.simulate_sample("cauchy", n=100, share=0.1, seed=seed).y,
+            SELECTION.sample(0.1, seed).y,
             dpd.TrimmedMean(0.2), ["normal", "student-t"], [0, 0.5],
         ).best
         for seed in result.runs.seed.unique()
@@ -62,6 +64,7 @@ def test_the_error_of_a_normal_mean_and_its_error_bar_follow_theory():
     assert clean.error == pytest.approx(0.1, abs=3 * clean.error_se)
     assert clean.error_se == pytest.approx(0.1 / np.sqrt(2 * 250), rel=0.3)
     assert clean.coverage == pytest.approx(0.95, abs=0.04)
+    assert dirty.error == pytest.approx(np.sqrt((1 + 0.1 * 0.9 * 8**2) / 100), rel=0.15)
     assert [dirty.target, dirty.clean_target] == pytest.approx([0.8, 0], abs=0.005)
 
 
@@ -76,15 +79,16 @@ def test_the_published_fits_stay_pulled_until_the_scale_is_estimated():
     assert estimated[0.1] < 0.06
 
 
-def test_every_executor_gives_the_same_numbers():
+def test_every_executor_gives_the_same_numbers(monkeypatch):
+    # Page tests leave a page as the main module, which spawned workers would run again.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     spawn = multiprocessing.get_context("spawn")
     with ThreadPoolExecutor(3) as threads, ProcessPoolExecutor(2, spawn) as processes:
         for study in (CURVES, SELECTION):
             alone = dpd.run_study(study, 4, seed=7).runs
             assert alone.equals(dpd.run_study(study, 4, seed=7, executor=processes).runs)
             assert alone.equals(dpd.run_study(study, 4, seed=7, executor=threads, in_flight=3).runs)
-            assert not alone.estimator.empty
-            assert not alone.equals(dpd.run_study(study, 4, seed=8).runs)
+            assert not alone.iloc[:, 5].equals(dpd.run_study(study, 4, seed=8).runs.iloc[:, 5])
 
 
 def test_a_partial_result_is_a_smaller_study():
