@@ -105,7 +105,6 @@ export class Plot {
 
   // Downloads a copy of what is on screen, zoom included, on white whatever the theme.
   async save(format) {
-    await this.#catchUp();
     const { data, layout } = structuredClone({ data: this.div.data, layout: this.div.layout });
     Object.assign(layout, { paper_bgcolor: "white", plot_bgcolor: "white" });
     layout.font = { ...layout.font, color: "#222", family: "Arial, sans-serif" };
