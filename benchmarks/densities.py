@@ -7,6 +7,7 @@ Every estimator gets the raw values and its default settings; none is told the s
 
 import argparse
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
@@ -84,8 +85,13 @@ def mean_errors(
         y = law.ppf(rng.uniform(size=n))
         if stuck:
             y[: n // 10] = y[0]  # the hardest place: among the ordinary values
-        errors.append([np.trapezoid((f(y)(grid) - truth) ** 2, grid) for f in ESTIMATORS.values()])
-    return pd.Series(np.mean(errors, axis=0), index=list(ESTIMATORS))
+        fits = {name: estimate(y) for name, estimate in ESTIMATORS.items()}
+        if stuck:
+            fits["spline without the stuck"] = ours(y[n // 10 :], "root-unroot-spline")
+        errors.append(
+            {name: np.trapezoid((f(grid) - truth) ** 2, grid) for name, f in fits.items()}
+        )
+    return pd.DataFrame(errors).mean()
 
 
 def accuracy(sizes: list[int], repeats: int, seed: int) -> None:
@@ -103,7 +109,8 @@ def accuracy(sizes: list[int], repeats: int, seed: int) -> None:
         ).T
         ratios = errors.div(errors[list(PEERS)].min(axis=1), axis=0)
         print(f"\n{title}: error over the better peer's\n{ratios.round(2).to_string()}")
-        print(f"Geometric mean\n{np.exp(np.log(ratios).groupby(level=1).mean()).round(2)}")
+        means = np.exp(np.log(ratios).groupby(level=1).mean())
+        print(f"Geometric mean\n{means.round(2).to_string()}")
         if not stuck:
             far = errors.loc[list(SEPARATED)]
             far = far.div(far["gaussian_kde"], axis=0).round(2).to_string()
@@ -111,7 +118,7 @@ def accuracy(sizes: list[int], repeats: int, seed: int) -> None:
 
 
 def speed() -> None:
-    for n in (200, 10_000, 1_000_000):
+    for n in (200, 10_000, 100_000, 1_000_000):
         y = MIXTURES["normal"].ppf(np.random.default_rng(0).uniform(size=n))
         for method in dpd.DENSITY_METHODS:
             start = time.process_time()
@@ -120,7 +127,12 @@ def speed() -> None:
             for alpha in np.linspace(0, 1, 20):
                 density.refit(alpha=alpha)
             first, each = fitted - start, (time.process_time() - fitted) / 20
-            print(f"{n:>9,} {method:<20} fit {1e3 * first:5.0f} ms   refit {1e3 * each:5.1f} ms")
+            tracemalloc.start()
+            dpd.fit_density(y, method)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            times = f"fit {1e3 * first:5.0f} ms   refit {1e3 * each:5.1f} ms"
+            print(f"{n:>9,} {method:<20} {times} {peak / 1e6:5.0f} MB")
 
 
 if __name__ == "__main__":

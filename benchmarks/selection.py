@@ -31,7 +31,7 @@ def title(focus):
     return "exceedance" if isinstance(focus, dpd.Exceedance) else focus.name
 
 
-def variances(rng, repeats=1500):
+def variances(rng, repeats=3000):
     """The mean estimated variance over the Monte Carlo variance, at n = 400."""
     designs = {
         "normal": (stats.norm(), ["normal", "logistic", "laplace"], [0, 0.5, 1]),
@@ -63,7 +63,7 @@ def choices(rng, repeats=2000):
         print(pd.DataFrame({"measured": shares, "limit": limits}).round(3).to_string(), flush=True)
 
 
-def errors(rng, repeats=400):
+def errors(rng, repeats=600):
     """Real errors relative to the nonparametric estimate's, and the coverage of 95% intervals.
 
     Maximum likelihood is that of the first model listed.
@@ -78,6 +78,7 @@ def errors(rng, repeats=400):
         "mildly wrong: Weibull": (stats.weibull_min(1.5), positive),
         "badly wrong: gamma": (stats.gamma(3), symmetric),
         "10% shifted by 8": (shifted, symmetric),
+        "heavy-tailed: lognormal": (stats.lognorm(1), positive),
         "rounded to 0.25": (laws.rounded(laws.normal(0.1, 1), 0.25), symmetric),
     }
     rows = []
@@ -103,6 +104,7 @@ def errors(rng, repeats=400):
     print(means.round(3).to_string())
     ranges = means.groupby("data", sort=False).agg(["min", "median", "max"])
     print(ranges.round(2).to_string())
+    print(f"Least coverage\n{means['winner covers'].nsmallest(8).round(3).to_string()}")
 
 
 def speed(rng, repeats=7):

@@ -20,6 +20,10 @@ from dpd_core.plots.distributions import parameter_title, to_precision
 
 VIEWS = ("Density", "Q–Q plot", "Along α", "Influence")
 _SHORT = {"loc": "location", "mu": "mean"}
+_USUAL = (
+    *("poisson", "normal", "exponential", "gamma", "lognormal"),
+    *("beta", "log-polynomial-2", "log-polynomial-3", "log-polynomial-4"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,23 +54,18 @@ def fixed_controls(family: str) -> tuple[tuple[str, float], ...]:
 
 @per_dataset
 def likely_family(data: Dataset, support: Support | None) -> str:
-    """The normal, or a family of the data's support that follows their bulk clearly better.
+    """The first of the usual families that follows the bulk about as well as the best does.
 
     A heavy-tailed family is never the start: it would absorb the outliers that the page is about.
     """
     suitable = dpd.suitable_models(data.y, support)
-    if suitable[0] == "beta" or "gamma" not in suitable:
-        return suitable[0]
-    y = histogram(data).y
-    t = np.quantile(y, np.linspace(0.05, 0.75, 15))
-    below = (np.searchsorted(y, t, "left") + np.searchsorted(y, t, "right")) / (2 * y.size)
-    gaps = {}
-    for family in "normal", "exponential", "gamma", "lognormal":
+    some = histogram(data).y[:: data.y.size // 5000 + 1]
+    misfits = {}
+    for family in [name for name in _USUAL if name in suitable]:
         with suppress(dpd.InputError):
-            fit = dpd.fit_distribution(y[:: y.size // 5000 + 1], family, 0.25)
-            gaps[family] = np.abs(fit.cdf(t) - below).max()
-    allowed = min(gaps.values(), default=0) + 0.25 / np.sqrt(y.size)
-    return next((family for family, gap in gaps.items() if gap <= allowed), "normal")
+            misfits[family] = dpd.fit_distribution(some, family, 0.25, support=support).misfit
+    allowed = min(misfits.values(), default=0) + 0.3 / np.sqrt(some.size)
+    return next((family for family, gap in misfits.items() if gap <= allowed), "normal")
 
 
 @per_dataset
@@ -114,7 +113,10 @@ class Fits:
             sample = self.data.simulation
             truth = sample.clean.pdf if isinstance(sample, dpd.Sample) else None
             figure = plots.distribution_figure(*pair, truth, histogram=backdrop, x_title=name)
-        return Frame(figure, self._sentence(), self._readouts(), {"alpha": self.automatic.alpha})
+        sentence = self._sentence()
+        if not (self.robust.suits or self.automatic.suits):
+            sentence += " This model fits poorly: try another."
+        return Frame(figure, sentence, self._readouts(), {"alpha": self.automatic.alpha})
 
     def parameters(self) -> pd.DataFrame:
         """Both fits' estimates with their 95% intervals, as text, and the efficiency."""
@@ -138,7 +140,7 @@ class Fits:
         robust, classical = self.robust, self.classical
         count = int(robust.is_outlier.sum())
         values = f"{count:,} value{'s' * (count != 1)}"
-        if robust.alpha == 0 and robust is self.automatic:
+        if robust.alpha == 0 and robust is self.automatic and robust.suits:
             return (
                 "Robustness gains nothing here: the automatic α is 0, which is maximum likelihood."
             )

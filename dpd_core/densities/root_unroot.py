@@ -58,8 +58,7 @@ class RootUnroot:
             if sigma not in self._curves:
                 self._curves[sigma] = self._smoother(self.counts, sigma)
             fit = self._curves[sigma].refit(alpha=alpha, smoothing=own)
-            misfit = np.abs(self._roots(self.plain) - fit.fitted).max() / sigma
-            if alpha == 0 or misfit < (BEYOND_NOISE if sigma == SIGMA else 1.5):
+            if alpha == 0 or self._keeps_peaks(fit, sigma):
                 break
         unit = np.sqrt(self.bins / self.data.n)
         edges = self.data.from_unit(self.edges)
@@ -77,6 +76,15 @@ class RootUnroot:
         smoothing = self._smoothing(self._best_width)
         # The DPD loss curves less than the square by this factor, so the penalty must too.
         return smoothing * self.data.length if self.kernel else smoothing * (1 + alpha) ** -1.5
+
+    def _keeps_peaks(self, fit: CurveFit, sigma: float) -> bool:
+        """Whether the fit sets nothing aside but the spikes."""
+        roots = self._roots(self.plain)
+        if sigma == SIGMA:
+            return bool(np.abs(roots - fit.fitted).max() < BEYOND_NOISE * SIGMA)
+        # A bin that keeps most of its weight can still be lost, if it alone holds the fit up.
+        lost = (np.minimum(roots, fit.refit(alpha=0).fitted) - fit.fitted).max()
+        return bool(np.abs(roots - fit.fitted).max() < 1.5 * sigma and lost < 0.1 * roots.max())
 
     def _roots(self, counts: NDArray[np.intp]) -> Floats:
         # An end bin of rounded data may differ in width; scale its count to the others'.

@@ -128,8 +128,9 @@ class Path:
         hessian = curvature(family, self._summary, alpha, theta)
         if cusped:
             # ψ jumps at the cusp, so its slope is taken across a window that holds many values.
+            # The window follows the data's own spread, 1, where outliers inflate the scale.
             step = np.zeros_like(theta)
-            step[:, 0] = 2 * self.sample.n ** (-1 / 3) * units(family, theta)[:, 0]
+            step[:, 0] = 2 * self.sample.n ** (-1 / 3) * np.minimum(units(family, theta)[:, 0], 1)
             above, below = (divergence(family, data, alpha, theta + s)[1] for s in (step, -step))
             hessian[:, 0] = hessian[:, :, 0] = (above - below) / (2 * step[:, :1])
         both, eye = outer(self.estimated), np.eye(self.theta.shape[1])

@@ -11,7 +11,7 @@ from dpd_core.densities import Density
 from dpd_core.densities.ordinary import ordinary_density
 from dpd_core.inputs import Floats, InputError
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram
+from dpd_core.plots.distributions import Histogram, density_axis
 
 LOOKS = {
     "penalized": ("Penalised DPD", style.PENALIZED),
@@ -98,7 +98,7 @@ def density_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
     traces += back.lines(densities)
     if back.truth is not None:
         traces.append(style.line(back.grid, back.truth, "Truth", style.TRUTH, dash="dot"))
-    y_axis = style.axis("Density", range=(0, back.top), exponentformat="power")
+    y_axis = density_axis(back.top)
     return style.figure(traces, x_title=back.x_title, x_range=back.x_range, yaxis=y_axis)
 
 

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from dpd_core.distributions import DistributionFit
 from dpd_core.distributions.sample import SortedSample
-from dpd_core.inputs import Floats
+from dpd_core.inputs import Floats, InputError
 from dpd_core.plots import style
 from dpd_core.plots.style import Trace
 
@@ -85,6 +85,11 @@ class Histogram:
         }
 
 
+def density_axis(top: float) -> dict[str, Any]:
+    # Plotly's default would label a density of 0.000025 as "25μ".
+    return style.axis("Density", range=(0, top), exponentformat="power")
+
+
 def density_line(fit: DistributionFit, grid: Floats, name: str, colour: str, **look: Any) -> Trace:
     """The fitted density over a grid; for counts, the probabilities joined up."""
     t = np.unique(np.round(grid[grid >= 0])) if fit.family.domain == "counts" else grid
@@ -118,9 +123,8 @@ def distribution_figure(
     return style.figure(
         traces,
         x_title=x_title,
-        y_title="Density",
         x_range=histogram.range,
-        y_range=(0, top),
+        yaxis=density_axis(top),
         checked=False,
     )
 
@@ -155,6 +159,8 @@ def alpha_path_figure(
 ) -> go.Figure:
     """Each parameter with its 95% interval along α, from `fit_along_alpha`; `alpha` is marked."""
     fits = [fit for fit in along.values() if isinstance(fit, DistributionFit)]
+    if not fits:
+        raise InputError("The model could not be fitted at any of these alphas.")
     alphas = np.array([fit.alpha for fit in fits])
     panels = {}
     for name in _free(fits[0]):

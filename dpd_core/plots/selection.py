@@ -15,7 +15,7 @@ import plotly.graph_objects as go
 from dpd_core.distributions import DistributionFit
 from dpd_core.inputs import Floats
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram, density_line, model_title
+from dpd_core.plots.distributions import Histogram, density_axis, density_line, model_title
 from dpd_core.selection import IQR, MAD, Exceedance, Focus, Ranking, StdDev
 from dpd_core.selection.ranking import NONPARAMETRIC
 
@@ -176,9 +176,8 @@ def focus_figure(
     return style.figure(
         traces,
         x_title=x_title,
-        y_title="Density",
         x_range=ends,
-        y_range=(0, top),
+        yaxis=density_axis(top),
         barmode="overlay",
         checked=False,
     )

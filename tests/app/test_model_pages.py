@@ -66,6 +66,11 @@ def test_two_groups_and_the_stability_of_their_ranking():
     assert app.dataframe[1].value.to_numpy().sum() == pytest.approx(1)
 
 
+def test_distributions_say_when_the_model_is_wrong():
+    app = run("distributions", source="example", example="doctor_visits", family="poisson")
+    assert "fits poorly" in frame(app)["sentence"]
+
+
 @pytest.mark.parametrize("view", distribution_views.VIEWS)
 def test_distributions_of_newcombs_data(view):
     app = run("distributions", source="example", example="newcomb", distributions_view=view)

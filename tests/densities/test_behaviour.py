@@ -51,6 +51,12 @@ def test_root_unroot_sets_a_stuck_code_aside(method, code, jitter):
 
 
 @every_method
+def test_the_zeros_of_many_counts_keep_their_mass(method):
+    y = np.random.default_rng(0).negative_binomial(0.7, 0.2, 20_000)
+    assert dpd.fit_density(y, method).cdf(0.5) == pytest.approx(np.mean(y == 0), abs=0.06)
+
+
+@every_method
 def test_a_smooth_cluster_stays(method):
     density = dpd.fit_density(np.r_[normal(900), 8 + normal(100, 1)], method, alpha=1)
     assert 1 - density.cdf(4) == pytest.approx(0.1, abs=0.02)

@@ -75,6 +75,25 @@ def test_light_tails_turn_students_t_into_the_normal(rng):
     assert "df is infinite" in t.notes[0]
 
 
+def test_the_misfit_is_the_kolmogorov_distance(rng):
+    y = rng.uniform(size=400)
+    fit = dpd.fit_distribution(y, "normal", 0)
+    assert fit.misfit == pytest.approx(stats.kstest(y, fit.cdf).statistic - 0.5 / 400)
+
+
+def test_a_wrong_model_is_noted_but_outliers_and_rounding_are_not(rng):
+    assert "fits poorly" in dpd.fit_distribution(rng.exponential(size=2000), "normal").notes[0]
+    dirty = np.round(np.r_[rng.normal(size=1800), rng.normal(8, size=200)] * 2)
+    assert dpd.fit_distribution(dirty, "normal").notes == []
+    assert dpd.fit_distribution(rng.poisson(1.5, 2000), "poisson").notes == []
+
+
+def test_a_wild_value_does_not_widen_the_laplace_median_much(rng):
+    y = rng.laplace(size=400)
+    clean, dirty = (dpd.fit_distribution(v, "laplace", 0).se["loc"] for v in (y, np.r_[y, 1e4]))
+    assert dirty == pytest.approx(clean, rel=0.1)
+
+
 def test_a_gamma_shape_below_one(rng):
     y = rng.gamma(0.4, 2.5, 400)
     shape, _, scale = stats.gamma.fit(y, floc=0)

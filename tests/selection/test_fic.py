@@ -134,6 +134,42 @@ def test_it_says_when_the_robust_fits_agree_against_the_winner(rng):
     assert "outliers included" in ranking.notes[-1]
 
 
+def test_wrong_models_on_clean_skewed_data_are_no_consensus(rng):
+    ranking = dpd.fic(rng.gamma(2, size=3000) - 1, dpd.Mean())
+    assert ranking.robust_estimate < ranking.best.estimate - 0.2
+    assert ranking.robust_consensus is None
+
+
+def test_a_skewed_bulk_has_a_consensus_despite_wrong_models(rng):
+    y = rng.gamma(3, size=2000)
+    y[:200] += 20
+    clean = stats.trim_mean(y[200:], 0.2)
+    assert dpd.fic(y, dpd.TrimmedMean(0.2)).robust_consensus == pytest.approx(clean, abs=0.1)
+
+
+@pytest.mark.parametrize("focus", [MEDIAN, dpd.TrimmedMean(0.49)])
+def test_an_interval_reaches_the_next_tied_value_if_chance_could(focus):
+    low, high = dpd.fic(np.repeat([0, 0.1, 0.2, 0.3], [200, 288, 312, 200]), focus).best.interval
+    assert low <= 0.1 < 0.2 <= high
+
+
+def test_an_interval_for_a_median_stays_within_the_data(rng):
+    y = rng.normal(size=200) + np.resize([0, 20], 200)
+    ranking = dpd.fic(y, MEDIAN)
+    assert y.min() <= ranking.best.interval[0] < 2 < 18 < ranking.best.interval[1] <= y.max()
+    assert ranking.table.se[ranking.table.model == "nonparametric"].item() < 10
+
+
+def test_a_quantile_beyond_the_data_is_noted(rng):
+    y = rng.normal(size=100)
+    assert "cannot check" in dpd.fic(y, dpd.Quantile(0.995)).notes[0]
+    assert dpd.fic(y, dpd.Quantile(0.9)).notes == []
+
+
+def test_the_printed_estimates_show_their_differences(rng):
+    assert "100000000.0" in repr(dpd.fic(1e8 + 0.05 + rng.normal(0, 0.1, 100), MEDIAN, ["normal"]))
+
+
 def test_win_shares_are_seeded_and_report_progress(rng):
     candidates = dpd.Candidates(rng.exponential(size=200), ["exponential", "normal"], [0])
     seen = []
