@@ -34,6 +34,7 @@ def build_frame(
     codes = pa.array([str(code).strip() for code in missing], pa.string())
     if missing:
         texts = [pc.if_else(pc.is_in(text, codes), "", text) for text in texts]
+        account.notes.append(f"Counted as missing: {', '.join(codes.to_pylist())}.")
     texts = [dates.with_leading_years(text, account) for text in texts]
     used = [k for k, text in enumerate(texts) if layout.names[k] or filled(text).any()]
     names = _unique([layout.names[k] or f"column {n}" for n, k in enumerate(used, 1)])

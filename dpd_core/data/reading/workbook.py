@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 import zipfile
 import zlib
 from typing import Any
@@ -18,6 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from dpd_core.data.reading import trial
 from dpd_core.data.reading.grid import HEAD, Grid, check_size
 from dpd_core.data.reading.layout import is_value
 from dpd_core.data.reading.table import Account
@@ -25,9 +25,11 @@ from dpd_core.inputs import InputError
 
 MAX_UNPACKED = 400 * 2**20
 MAX_CELLS = 10_000_000
+_TOO_LARGE = (
+    f"The workbook expands past the limit of {trial.MAX_MEMORY >> 30} GB. Delete any stray cells "
+    "far from the table, or save the sheet as CSV."
+)
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# The address of a cell that holds something; one that is only formatted ends in "/>".
-_ADDRESS = re.compile(rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]*>""")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -37,8 +39,7 @@ def is_workbook(data: bytes) -> bool:
 def workbook_grid(data: bytes, account: Account) -> tuple[Grid, list[str]]:
     """The cells of the chosen sheet, and the names of all sheets."""
     try:
-        if data.startswith(_ZIP):
-            _check_expansion(data)
+        _check_expansion(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = [s.name for s in sheets]
@@ -54,7 +55,9 @@ def workbook_grid(data: bytes, account: Account) -> tuple[Grid, list[str]]:
             raise InputError(f"There is no sheet “{wanted}”. The sheets are: {', '.join(names)}.")
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        if "Cell limit" in str(error):
+            raise InputError(_TOO_LARGE) from None
         raise InputError(
             "The file is not a readable workbook: it is cut off, damaged or of another kind. "
             "Save it again as xlsx or CSV."
@@ -72,30 +75,16 @@ def workbook_grid(data: bytes, account: Account) -> tuple[Grid, list[str]]:
 
 
 def _check_expansion(data: bytes) -> None:
-    """Refuse a workbook too large to load: a sheet takes memory for its whole rectangle."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
+    """Refuse a workbook too large to load."""
+    if data.startswith(_ZIP):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise InputError(
                 f"The workbook unpacks to more than {MAX_UNPACKED >> 20} MB. Save the sheet as CSV."
             )
-        if "xl/workbook.bin" in archive.namelist():
-            raise InputError("Binary workbooks (xlsb) are not read. Save it as xlsx or CSV.")
-        for part in parts:
-            rows, columns = 0, 0
-            with archive.open(part) as stream:
-                tail = b""
-                while block := stream.read(2**20):
-                    if found := _ADDRESS.findall(tail + block):
-                        letters, digits = zip(*found, strict=True)
-                        rows = max(rows, *map(int, digits))
-                        columns = max(columns, *map(_column_number, set(letters)))
-                        check_size(rows, columns, MAX_CELLS)
-                    tail = block[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters.upper())))
+    if not trial.fits_in_memory(data):
+        raise InputError(_TOO_LARGE)
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:

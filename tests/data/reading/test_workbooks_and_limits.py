@@ -1,5 +1,6 @@
 import datetime
 import io
+import sys
 import zipfile
 
 import numpy as np
@@ -72,6 +73,37 @@ def archive(name, blocks):
     ):
         part.writelines(blocks)
     return buffer.getvalue()
+
+
+def repeated_row():
+    """An ods file of under a kilobyte that stands for 90 million cells."""
+    cell = '<table:table-cell table:number-columns-repeated="90" office:value="1"/>'
+    row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        file.writestr("content.xml", f'<table:table table:name="S">{row}</table:table>')
+    return buffer.getvalue()
+
+
+def shared_text():
+    """An xlsx file whose cells all point to one long text, 3 GB in all."""
+    rows = '<row><c t="s"><v>0</v></c></row>' * 100_000
+    with zipfile.ZipFile(io.BytesIO(workbook(S=[[1]]))) as plain:
+        parts = {name: plain.read(name) for name in plain.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    parts["xl/sharedStrings.xml"] = f"<sst><si><t>{'a' * 30_000}</t></si></sst>"
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as file:
+        for name, content in parts.items():
+            file.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+@pytest.mark.parametrize("make", [repeated_row, shared_text])
+def test_a_small_workbook_cannot_take_all_the_memory(make):
+    with pytest.raises(InputError, match="expands past the limit of 1 GB"):
+        read_table(make())
 
 
 REFUSALS = {
