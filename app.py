@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from dpd_app import link, navigation, server
+from dpd_app import export, link, navigation, server
 
 
 def main() -> None:
     link.restore()
+    export.hide_stock_downloads()
     navigation.run()
 
 

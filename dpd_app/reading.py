@@ -78,7 +78,7 @@ def controls(file: Upload) -> Dataset:
 
 def _given(file: Upload) -> dict[str, Any]:
     """The options of `read_table` that the user has set."""
-    allowed = {name: list(option.titles) for name, option in _OPTIONS.items()}
+    allowed: dict[str, list[Any]] = {name: list(option.titles) for name, option in _OPTIONS.items()}
     given = {
         name: options[options.index(value)]
         for name, options in (allowed | {"sheet": file.sheets}).items()

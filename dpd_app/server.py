@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from weakref import WeakSet
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -13,6 +14,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util, runtime
+from streamlit.runtime.app_session import AppSession
 
 from dpd_app.live import service
 
@@ -24,7 +26,7 @@ ON_START: list[Callable[[], None]] = []
 
 # Streamlit asks an outside service for this machine's address whenever a page of another origin
 # tries to connect. No option turns that off.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 # Starlette would pass any upload above 1 MB through a temporary file. Streamlit bounds the size.
 MultiPartParser.spool_max_size = sys.maxsize
@@ -57,16 +59,27 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # or every collection walks all the imported libraries again
     for hook in ON_START:
         hook()
-    collector = asyncio.create_task(_collect_garbage())
+    collector = asyncio.create_task(_free_ended_sessions())
     yield
     collector.cancel()
 
 
-async def _collect_garbage() -> None:
-    """Free the data of ended sessions, which an idle server would keep until its next visitor."""
+async def _free_ended_sessions() -> None:
+    """An idle Streamlit would keep their data until its next visitor."""
+    known: WeakSet[AppSession] = WeakSet()
     while True:
-        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 4, 0.5))
-        running = runtime.get_instance()
-        running._session_mgr.list_sessions()  # only listing them drops those that have expired
-        gc.collect()
-        running.media_file_mgr.remove_orphaned_files()  # downloads, at the second call
+        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 4, 0.25))
+        _free(known)
+
+
+def _free(known: WeakSet[AppSession]) -> None:
+    running = runtime.get_instance()
+    # Listing the sessions drops the expired ones, but Streamlit's loop still refers to the last.
+    alive = {info.session for info in running._session_mgr.list_sessions()}
+    for session in set(known) - alive:
+        session.shutdown()
+        session.session_state.clear()
+    known.clear()
+    known.update(alive)
+    running.media_file_mgr.remove_orphaned_files()  # downloads go at the second call
+    gc.collect()

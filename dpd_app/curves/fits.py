@@ -8,6 +8,7 @@ from dpd_app import designs
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Values
+from dpd_core.curves.result import Auto
 from dpd_core.plots.canvas import Canvas, visible_range
 from dpd_core.plots.tuning import SMOOTHING_NAMES
 
@@ -88,7 +89,7 @@ def _refit(
 
 
 @per_dataset
-def _twin(data: Dataset, model: Model, method: str, smoothing: float | str) -> dpd.CurveFit:
+def _twin(data: Dataset, model: Model, method: str, smoothing: float | Auto) -> dpd.CurveFit:
     return automatic(data, model, method).least_squares(smoothing)
 
 

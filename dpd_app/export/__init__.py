@@ -16,6 +16,6 @@ not call Streamlit or read settings.
 """
 
 from dpd_app.export.base import Export
-from dpd_app.export.menu import csv_button, offer
+from dpd_app.export.menu import csv_button, hide_stock_downloads, offer
 
-__all__ = ["Export", "csv_button", "offer"]
+__all__ = ["Export", "csv_button", "hide_stock_downloads", "offer"]

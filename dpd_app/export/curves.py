@@ -17,6 +17,7 @@ from dpd_app.live import Frame
 from dpd_core.plots.curves import LOOKS
 from dpd_core.plots.tuning import SMOOTHING_NAMES
 
+EXACT_ROWS = 5000
 SURFACE_STEPS = 60
 _TITLES = {
     "alpha": "Robustness α",
@@ -69,10 +70,9 @@ class CurveExport(Export):
 
     def rows(self) -> pd.DataFrame:
         """The user's rows. Results are empty where a row was dropped."""
-        results = {}
+        results: dict[str, np.ndarray] = {}
         for fit, twin in zip(self.tuned.fits, self.tuned.twins, strict=True):
-            dropped = np.isnan(fit.fitted)
-            band = {name: np.where(dropped, np.nan, end) for name, end in self._band(fit, fit.x)}
+            band = {name: fit.fitted + reach for name, reach in self._reach_at_rows(fit).items()}
             own = {"fit": fit.fitted, **band, "weight": fit.weights, "outlier": fit.is_outlier}
             own["least_squares"] = twin.fitted
             results |= {f"{fit.method}_{name}": cells for name, cells in own.items()}
@@ -80,9 +80,10 @@ class CurveExport(Export):
 
     def grid(self) -> pd.DataFrame:
         """The curves at evenly spaced x."""
-        x, results = self._grid_x(), {}
+        x = self._grid_x()
+        results: dict[str, np.ndarray] = {}
         for fit, twin in zip(self.tuned.fits, self.tuned.twins, strict=True):
-            own = {"fit": fit.predict(x), **dict(self._band(fit, x))}
+            own = {"fit": fit.predict(x), **self._band(fit, x)}
             own["least_squares"] = twin.predict(x)
             results |= {f"{fit.method}_{name}": cells for name, cells in own.items()}
         if simulation := self.tuned.simulation:
@@ -121,9 +122,24 @@ class CurveExport(Export):
         fields = {name: value for name, value in asdict(self.tuned.model).items() if name in taken}
         return {"alpha": fit.alpha, SMOOTHING_NAMES[fit.method]: fit.smoothing} | fields
 
-    def _band(self, fit: dpd.CurveFit, x: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    def _band(self, fit: dpd.CurveFit, x: np.ndarray) -> dict[str, np.ndarray]:
         names = (f"{end}_{100 * self.level:g}_{self.band}" for end in ("lower", "upper"))
-        return list(zip(names, fit.band(x, self.level, self.band), strict=True))
+        return dict(zip(names, fit.band(x, self.level, self.band), strict=True))
+
+    def _reach_at_rows(self, fit: dpd.CurveFit) -> dict[str, np.ndarray]:
+        """From the curve to each end of the band. It changes slowly, so many rows interpolate."""
+
+        def reach(x: np.ndarray) -> dict[str, np.ndarray]:
+            centre = fit.predict(x)
+            return {name: end - centre for name, end in self._band(fit, x).items()}
+
+        if len(fit.y) <= EXACT_ROWS or self.data.x2_name:
+            return reach(self.data.x)
+        canvas = self.tuned.canvas
+        at, ranks = canvas.axis.numbers, np.linspace(0, 1, 2000)
+        knots = np.union1d(canvas.grid, np.quantile(at[~np.isnan(fit.fitted)], ranks))
+        known = reach(canvas.axis.from_numbers(knots))
+        return {name: np.interp(at, knots, values) for name, values in known.items()}
 
     def _grid_x(self) -> np.ndarray:
         x = self.data.x[~np.isnan(self.tuned.fits[0].fitted)]

@@ -47,6 +47,12 @@ def offer(result: Export, view: str, draw: Callable[[], Frame]) -> None:
         link.show()
 
 
+def hide_stock_downloads() -> None:
+    """Remove the CSV button of Streamlit's tables, which writes a cell's formula as it is."""
+    button = '[data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"])'
+    st.html(f"<style>{button} {{ display: none; }}</style>")
+
+
 def csv_button(label: str, name: str, build: Callable[[], pd.DataFrame]) -> None:
     """A button that downloads a table, without its index, as "<name>.csv"."""
     _button(f"{label} (CSV)", f"{name}.csv", lambda: to_csv(build()))
