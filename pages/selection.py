@@ -64,7 +64,7 @@ listing.dataframe(
 text.show_notes(result.ranking.notes)
 
 with st.expander("How stable is the ranking?", key="stability"):
-    resamples = 200 if data.y.size <= 5000 else 50 if data.y.size <= 100_000 else 20
+    resamples = 100 if data.y.size <= 100_000 else 30
     question = result.data.token, compared, focus, result.parameter
     if st.button(f"Rank {resamples} resamples", help="Draws the data anew, with replacement."):
         bar = st.progress(0.0, "Refitting every model to each resample…")

@@ -133,10 +133,19 @@ class DistributionFit:
 
     @cached_property
     def is_outlier(self) -> Mask:
-        """Input rows so far out that only one clean sample in twenty would hold such a value."""
-        tail = OUTLIER_RISK / 2 / self.n
-        low, high = self.ppf([tail, 1 - tail])
-        far = np.isfinite(self.y) & ((self._seen < low) | (self._seen > high))
+        """Input rows so far out that only one clean sample in twenty would hold such a value.
+
+        Where there are many, the limits close in until one in a hundred may be a false alarm.
+        """
+        seen, expected, before = (
+            np.where(np.isfinite(self.y), self._seen, np.nan),
+            OUTLIER_RISK,
+            0.0,
+        )
+        while expected > 1.01 * before:
+            low, high = self.ppf(0.5 + np.array([-0.5, 0.5]) * (1 - expected / self.n))
+            far = (seen < low) | (seen > high)
+            expected, before = np.count_nonzero(far) / 100, expected
         # A value on a bound is extreme, but no outlier if the density is high there.
         far[far] = self._relative_density(self._seen[far]) < 0.5
         return far

@@ -42,9 +42,12 @@ class Path:
         self._alpha = alpha = alphas[:, None]
         self._summary = self.frame.points(sample.summary)
         exact = exact and sample.summary is not sample.distinct
-        data = self.frame.points(sample.distinct) if exact else self._summary
-
         minimiser = Minimiser(family, free, self._summary)
+        data = self._summary
+        if exact:
+            # A cusp settles on one of the values, so it needs them all.
+            data = self.frame.points(sample.distinct if minimiser.cusped else sample.detail)
+
         theta, value = minimiser.best_of(self._starts(free), alpha)
         if exact:
             found = np.isfinite(value)

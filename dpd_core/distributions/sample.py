@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from dpd_core.inputs import Floats, InputError, finite_sample
 
-# Up to this many distinct values, the summary is the sample itself.
-SUMMARY_SIZE = 500
+# Up to this many distinct values, the summary and the detail are the sample itself.
+SUMMARY_SIZE, DETAIL_SIZE = 500, 50_000
 
 
 class Points(NamedTuple):
@@ -51,10 +51,14 @@ class SortedSample:
     @cached_property
     def summary(self) -> Points:
         """A few hundred means of neighbouring values, on which smooth averages barely change."""
-        if self._groups is self._firsts:
+        return self._means(self._groups)
+
+    @cached_property
+    def detail(self) -> Points:
+        """The distinct values or, if they are very many, means so close that a fit cannot tell."""
+        if self._firsts.size <= DETAIL_SIZE:
             return self.distinct
-        counts = np.diff(self._groups, append=self.n)
-        return Points(np.add.reduceat(self.y, self._groups) / counts, counts / self.n)
+        return self._means(self._grouped(fineness=60))
 
     def summarised(self, terms: Floats) -> Floats:
         """The part of the mean of `terms`, one for each y, that falls to each summary point."""
@@ -62,15 +66,23 @@ class SortedSample:
 
     @cached_property
     def _groups(self) -> NDArray[np.intp]:
+        return self._firsts if self._firsts.size <= SUMMARY_SIZE else self._grouped(fineness=1)
+
+    def _grouped(self, fineness: int) -> NDArray[np.intp]:
         """Where groups start: finely in the tails, at every gap and around every heap."""
-        if self._firsts.size <= SUMMARY_SIZE:
-            return self._firsts
         reach = np.log(self.n)
-        ranks = (self.n * expit(np.linspace(-reach, reach, 300))).astype(int)
-        cells = np.floor(20 * np.arcsinh((self.distinct.values - self.median) / self.spread))
+        ranks = (self.n * expit(np.linspace(-reach, reach, 300 * fineness))).astype(int)
+        distances = np.arcsinh((self.distinct.values - self.median) / self.spread)
+        cells = np.floor(20 * fineness * distances)
         heaps = self.distinct.shares > max(0.002, 1 / self.n)
         breaks = np.r_[True, (cells[1:] != cells[:-1]) | heaps[1:] | heaps[:-1]]
         return np.union1d(np.searchsorted(self.y, self.y[ranks]), self._firsts[breaks])
+
+    def _means(self, groups: NDArray[np.intp]) -> Points:
+        if groups is self._firsts:
+            return self.distinct
+        counts = np.diff(groups, append=self.n)
+        return Points(np.add.reduceat(self.y, groups) / counts, counts / self.n)
 
     def _point_mass_note(self) -> list[str]:
         values, shares = self.distinct

@@ -89,6 +89,7 @@ class Ranking:
         columns = {"model": model, "alpha": alpha, "estimate": estimate, "bias": bias}
         columns |= {"se": np.sqrt(variance), "root_fic": np.sqrt(fic), "weight": weight}
         self._columns = {name: values[order] for name, values in columns.items()}
+        self._columns["root_fic"] = np.maximum.accumulate(self._columns["root_fic"])
 
         value, winner = float(estimate[0]), candidates[order[0]]
         self._interval = nonparametric_interval(value, groups, level)

@@ -59,7 +59,7 @@ def test_two_groups_and_the_stability_of_their_ranking():
     upload(app, table.to_csv(index=False).encode())
     app.session_state["settings"] |= {"group": "site", "focus": "Mean", "models": ["normal"]}
     app.session_state["settings"] |= {"selection_view": "Best fit", "largest_alpha": 0.5}
-    press(app, "Rank 200 resamples")
+    press(app, "Rank 100 resamples")
     assert "difference in mean (site = *south* minus site = north)" in frame(app)["sentence"]
     ranked = app.dataframe[0].value.set_index("model").estimate
     assert ranked["Nonparametric"] == pytest.approx(table["size"].diff()[1::2].mean())

@@ -75,6 +75,23 @@ def test_light_tails_turn_students_t_into_the_normal(rng):
     assert "df is infinite" in t.notes[0]
 
 
+@pytest.mark.parametrize("family", ["student-t", "gamma", "lognormal", "laplace"])
+def test_the_detail_of_a_huge_sample_changes_nothing(rng, family, monkeypatch):
+    y = rng.gamma(0.9, size=60_000) * np.resize([1] * 19 + [50], 60_000)
+    grouped = dpd.fit_distribution(y, family, 0.2)
+    monkeypatch.setattr("dpd_core.distributions.sample.DETAIL_SIZE", y.size)
+    exact = dpd.fit_distribution(y, family, 0.2)
+    assert grouped.params == pytest.approx(exact.params, rel=1e-6)
+    assert grouped.se == pytest.approx(exact.se, rel=1e-5)
+
+
+def test_a_large_sample_does_not_hide_its_outliers(rng):
+    y = np.r_[rng.normal(size=95_000), rng.normal(6, size=5000)]
+    flagged = dpd.fit_distribution(y).is_outlier
+    assert flagged[95_000:].mean() > 0.98
+    assert flagged[:95_000].sum() < 0.02 * flagged.sum()
+
+
 def test_the_misfit_is_the_kolmogorov_distance(rng):
     y = rng.uniform(size=400)
     fit = dpd.fit_distribution(y, "normal", 0)
