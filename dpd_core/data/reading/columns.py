@@ -87,6 +87,11 @@ def _convert(
     some = some.filter(~matches(some, numbers.MISSING))
     if not len(some):
         return np.full(len(text), np.nan)
+    # On its own, "NO" may be Norway or nitric oxide.
+    if matches(some, "yes|no|true|false").all() and not matches(some, "no").all():
+        yes, no = matches(text, "yes|true"), matches(text, "no|false")
+        account.notes.append(f"Read yes or true in “{name}” as 1, and no or false as 0.")
+        return np.where(yes | no, yes, np.nan)
     if matches(some, dates.DATE_LIKE).mean() >= 0.5:
         return dates.parse_dates(text, name, account)
     if matches(some, dates.CLOCK).mean() >= 0.5:

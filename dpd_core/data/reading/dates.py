@@ -102,7 +102,7 @@ def decide_order(columns: list[pa.Array], account: Account) -> None:
     if failed[True] != failed[False] or dotted or not differ.size:
         choice = failed[True] <= failed[False]
     else:
-        choice = _unevenness(readings[True]) <= _unevenness(readings[False])
+        choice = _oddness(readings[True]) <= _oddness(readings[False])
     both = [k for k in differ if not np.isnat([readings[True][k], readings[False][k]]).any()]
     if both and not dotted and (failed[True] == failed[False] or failed[choice]):
         chosen, other = (pd.Timestamp(readings[way][both[0]]) for way in (choice, not choice))
@@ -113,10 +113,13 @@ def decide_order(columns: list[pa.Array], account: Account) -> None:
     account.options["dayfirst"] = choice
 
 
-def _unevenness(dates: Dates) -> float:
-    steps = np.diff(np.sort(dates[~np.isnat(dates)])).astype(float)
+def _oddness(dates: Dates) -> tuple[bool, float]:
+    """Whether the dates are out of order, and how uneven their steps are."""
+    dates = dates[~np.isnat(dates)]
+    moves, steps = np.diff(dates).astype(float), np.diff(np.sort(dates)).astype(float)
     # Rounded, so that months count as even steps.
-    return round(float(steps.std() / steps.mean()), 1) if steps.any() else 0.0
+    unevenness = round(float(steps.std() / steps.mean()), 1) if steps.any() else 0.0
+    return bool((moves < 0).any() and (moves > 0).any()), unevenness
 
 
 def _hours_with_zone(times: pa.Array, name: str, account: Account) -> Floats:

@@ -165,7 +165,8 @@ def _find_header(grid: Grid, account: Account) -> tuple[int | None, int]:
     named = [k for k in block if not _is_units(rows[k])] or block[-1:]
     if len(named) > 1 and _is_spoilt_data(rows[named[0]], rows[first:], numeric):
         named = [*named[1:], named[0]]
-    header = max(named, key=distinct.__getitem__)
+    units = {k: sum(_UNIT.fullmatch(cell) is not None for cell in rows[k]) for k in named}
+    header = max(named, key=lambda k: (distinct[k], -units[k]))
     for k in named:
         if k != header and len(set(rows[k]) - {""}) == distinct[header] > 1:
             account.doubts["header_row"] = (

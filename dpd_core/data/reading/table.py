@@ -74,10 +74,10 @@ class Table:
         levels = head.nunique()
         dates = [name for name in head.select_dtypes("datetime") if levels[name] > 1]
         numeric = [name for name in head.select_dtypes("number") if levels[name]]
-        counters = [n for n in numeric if _COUNTER.fullmatch(n) and levels[n] == len(head)]
+        counters = [n for n in numeric if _COUNTER.fullmatch(n) and levels[n] == head[n].count()]
         measured = [name for name in numeric if name not in counters] or numeric
         # Constants and yes/no columns are labels more often than measurements.
-        measured = [name for name in measured if levels[name] > 2] or measured
+        measured = [name for name in measured if levels[name] > 2 or name == "y"] or measured
         if not measured:
             return None, None
         if dates:

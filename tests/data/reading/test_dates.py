@@ -35,6 +35,14 @@ def test_an_open_order_is_shown_and_can_be_set():
         assert (table.frame["when"].iloc[0], table.doubts) == (pd.Timestamp(expected), {})
 
 
+@pytest.mark.parametrize(("spelling", "dayfirst"), [("%d/%m/%Y", True), ("%m/%d/%Y", False)])
+def test_an_open_order_is_read_so_that_time_runs_one_way(spelling, dayfirst):
+    days = pd.date_range("2024-01-01", "2024-04-12")
+    table = read(days[days.day <= 12].strftime(spelling))
+    assert table.options["dayfirst"] == dayfirst
+    assert "dayfirst" in table.doubts
+
+
 def test_one_late_row_settles_the_order():
     table = read(["01/02/2024"] * 2000 + ["01/13/2024"])
     assert (table.options["dayfirst"], table.doubts) == (False, {})

@@ -212,11 +212,26 @@ def test_sources(tmp_path):
         ("y,w,x\n5,1,1\n6,2,4\n8,3,2\n", ("x", "y")),
         ("index,a\n1,5\n2,6\n3,8\n", ("index", "a")),
         ("age,male\n5,1\n6,0\n8,1\n", (None, "age")),
+        ("x,y\n5,1\n6,0\n8,1\n", ("x", "y")),
         ("site,name\nN,a\nS,b\n", (None, None)),
     ],
 )
 def test_suggested_columns(text, suggestion):
     assert read(text).suggest_columns() == suggestion
+
+
+def test_yes_and_no_are_numbers():
+    table = read("dose,dead,ill,land\n1,no,TRUE,NO\n2,Yes,FALSE,NO\n3,yes,TRUE,NO\n")
+    assert columns(table)["dead"] == [0, 1, 1]
+    assert columns(table)["ill"] == [1, 0, 1]
+    assert columns(table)["land"] == ["NO"] * 3
+
+
+def test_a_loggers_names_are_preferred_to_its_row_of_units():
+    top = "TOA5,mast,CR1000,12\nTIMESTAMP,RECORD,AirT\nTS,RN,Deg C\n,,Avg\n"
+    table = read(top + "".join(f"2024-01-01 0{k}:00:00,{k},{k * k}.5\n" for k in range(8)))
+    assert table.suggest_columns() == ("TIMESTAMP", "AirT")
+    assert table.frame["AirT"].dropna().tolist() == [k * k + 0.5 for k in range(8)]
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
