@@ -66,7 +66,7 @@ def check_number(value: Any, name: str, low: float, high: float) -> float:
 
 def check_choice(value: T, name: str, choices: Collection[T]) -> T:
     """The value, if it is one of the choices."""
-    if not np.isscalar(value) or value not in choices:
+    if np.ndim(np.array(value, dtype=object)) or value not in list(choices):
         listed = ", ".join(map(repr, choices))
         raise InputError(f"{name} must be one of {listed}, not {value!r}.")
     return value

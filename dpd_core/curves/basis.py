@@ -1,9 +1,10 @@
-"""B-splines on [0, 1] with their roughness penalty, and the choice of their knots."""
+"""B-splines on [0, 1] with their roughness penalty."""
 
 from functools import cache, cached_property
+from math import factorial
 
 import numpy as np
-from scipy.interpolate import BSpline
+from scipy.interpolate import BSpline, PPoly
 
 from dpd_core.curves.banded import Cholesky, Rows
 from dpd_core.inputs import Floats
@@ -11,62 +12,11 @@ from dpd_core.inputs import Floats
 _gauss_legendre = cache(np.polynomial.legendre.leggauss)
 
 
-class Ruler:
-    """Measures distance along sorted points in bandwidths of a smoothing spline.
-
-    Such a spline averages over about (lam / density)^(1/2k). Knots spaced evenly on this ruler
-    follow whatever the spline can do, and keep its equations well conditioned at any lam.
-    """
-
-    def __init__(self, t: Floats, order: int, mass: Floats | None = None) -> None:
-        self.power = 1 / (2 * order)
-        last = np.flatnonzero(np.diff(t, append=np.inf))  # the last point at each distinct t
-        total = last + 1.0 if mass is None else np.cumsum(mass)[last]
-        share = np.diff(total, prepend=0) / len(t)
-        self.sites = t[last]
-        gaps = np.diff(self.sites)
-        steps = gaps * ((share[1:] + share[:-1]) / (2 * gaps)) ** self.power
-        self.marks = np.concatenate([[0], np.cumsum(steps)])
-
-    def length(self, lam: float) -> float:
-        """How many bandwidths the data span."""
-        return float(self.marks[-1] / lam**self.power)
-
-    def lam(self, length: float) -> float:
-        """The lam at which the data span this many bandwidths."""
-        return float((self.marks[-1] / length) ** (1 / self.power))
-
-    def lam_for(self, edf: float) -> float:
-        """Roughly the lam that gives so many degrees of freedom."""
-        log_units, edfs = self._edf_table
-        return float(np.exp(np.interp(edf, edfs, log_units) / self.power))
-
-    @cached_property
-    def _edf_table(self) -> tuple[Floats, Floats]:
-        # However wide a gap is, it adds one degree of freedom at most.
-        picks = np.unique(np.linspace(0, len(self.marks) - 1, 200).round().astype(int))
-        steps = np.maximum(np.diff(self.marks[picks]), 1e-16 * self.marks[-1])
-        most = np.diff(picks)
-        per_bandwidth = self.power / np.sin(np.pi * self.power)
-        log_units = np.linspace(np.log(self.marks[-1]), np.log((steps / most).min() / 8), 60)
-        edfs = np.tanh(np.exp(-log_units)[:, None] * (per_bandwidth * steps / most)) @ most
-        return log_units, 0.25 / self.power + 0.5 + edfs
-
-    def knots(self, count: float) -> Floats:
-        """Up to about `count` of the distinct points, both ends among them."""
-        marks = self.marks * (count / self.marks[-1])
-        # An irrational offset keeps evenly spaced data off the cell edges, where rounding decides.
-        chosen = np.flatnonzero(np.diff(np.floor(marks + 1 / np.pi), prepend=-1))
-        chosen = chosen[np.diff(marks[chosen], prepend=-1) > 1 / np.pi]
-        inner = chosen[(chosen > 0) & (marks[chosen] < count - 1 / np.pi)]
-        return np.concatenate([self.sites[:1], self.sites[inner], self.sites[-1:]])
-
-
 class SplineBasis:
     """Splines of degree 2·order − 1 on the knots, penalised by ∫ (order-th derivative)²."""
 
     def __init__(self, knots: Floats, order: int) -> None:
-        self.knots, self.order, self.degree = knots, order, 2 * order - 1
+        self.knots, self.free, self.degree = knots, order, 2 * order - 1
         self.size = len(knots) + self.degree - 1
         self.padded = np.concatenate([[knots[0]] * self.degree, knots, [knots[-1]] * self.degree])
         nodes, weights = _gauss_legendre(order)
@@ -80,7 +30,7 @@ class SplineBasis:
         inside = np.clip(t, self.knots[0], self.knots[-1])
         rows = self._rows(inside, 0)
         beyond = np.flatnonzero(t != inside)
-        for nu in range(1, self.order if beyond.size else 0):  # nu! = nu up to 2
+        for nu in range(1, self.free if beyond.size else 0):  # nu! = nu up to 2
             reach = (t - inside)[beyond, None] ** nu / nu
             rows.values[beyond] += reach * self._rows(inside[beyond], nu).values
         return rows
@@ -88,9 +38,11 @@ class SplineBasis:
     def evaluate(self, coefficients: Floats, t: Floats) -> Floats:
         """`design(t)` times the coefficients, without building it."""
         spline = BSpline.construct_fast(self.padded, coefficients, self.degree)
-        inside = np.clip(t, self.knots[0], self.knots[-1])
-        values = spline(inside)
-        beyond = np.flatnonzero(t != inside)
+        if len(t) > 10 * self.size + 1000:  # polynomial pieces are six times as quick
+            terms = [spline(self.knots[:-1], nu) / factorial(nu) for nu in range(self.degree + 1)]
+            spline = PPoly.construct_fast(np.array(terms[::-1]), self.knots)
+        values = spline(t)
+        beyond = np.flatnonzero((t < self.knots[0]) | (t > self.knots[-1]))
         if beyond.size:
             values[beyond] = self.design(t[beyond]).times(coefficients)
         return values
@@ -102,6 +54,9 @@ class SplineBasis:
     def penalty_times(self, coefficients: Floats) -> Floats:
         """P·c."""
         return self._bends.transposed_times(self._lengths * self._bends.times(coefficients))
+
+    def factor(self, matrix: Floats) -> Cholesky:
+        return Cholesky.of(matrix)
 
     @cached_property
     def penalty_log_determinant(self) -> float:

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dpd_core.curves.context import Context
-from dpd_core.curves.families import Family, Normal
-from dpd_core.curves.kernel import KERNELS, Kernel
+from dpd_core.curves.families import Bernoulli, Family, Normal, Poisson, StudentT
+from dpd_core.curves.families.counts import Counts
+from dpd_core.curves.families.location import Location
+from dpd_core.curves.kernel import Kernel
 from dpd_core.curves.method import Method
-from dpd_core.curves.pilot import Pilot, find_pilot
-from dpd_core.curves.points import Points
+from dpd_core.curves.pilot import Start, find_start, read_counts
+from dpd_core.curves.points import Cloud
 from dpd_core.curves.result import Auto, CurveFit
 from dpd_core.curves.sample import Sample
 from dpd_core.curves.spline import Spline
+from dpd_core.curves.windows import KERNELS
 from dpd_core.inputs import InputError, check_choice, check_number
 
+FAMILIES = ("normal", "student-t", "poisson", "bernoulli")
 SCALES = {"auto": None, "constant": False, "varying": True}
 
 
@@ -28,14 +33,19 @@ def fit_spline(
     order: int = 2,
     scale: float | str = "auto",
     family: str = "normal",
+    *,
+    df: float = 4,
 ) -> CurveFit:
     """Fit DPD-P1, a smoothing spline that outliers do not pull.
 
-    x: numbers or dates, in any order, ties allowed. Rows with a missing x or y are dropped.
+    x: numbers or dates, in any order, ties allowed. Two columns give a thin-plate surface.
+       Rows with a missing x or y are dropped.
     alpha: robustness, from 0 (least squares) to 1.
     lam: weight of the roughness penalty, free of the units of x and y.
     order: the derivative that is penalised: 1, 2 (a cubic spline) or 3.
     scale: the noise's standard deviation: "auto", "constant", "varying" or a number.
+    family: "normal" or "student-t" errors, "poisson" counts or "bernoulli" yes/no responses.
+    df: the degrees of freedom of Student's t.
 
     >>> x = np.linspace(0, 1, 50)
     >>> y = np.sin(6 * x) + np.random.default_rng(0).normal(0, 0.1, 50)
@@ -44,10 +54,13 @@ def fit_spline(
     [20]
     """
     order = int(check_choice(order, "order", (1, 2, 3)))
-    sample = Sample.of(x, y)
+    law = _family(family, df)
+    sample = Sample.of(x, y, rescale=isinstance(law, Location))
+    if sample.t.ndim == 2 and order != 2:
+        raise InputError(f"A thin-plate spline has order 2, not {order}.")
     if order == 3 and not np.any((sample.t > 0) & (sample.t < 1)):
         raise InputError("A spline of order 3 needs at least 3 different x values; there are 2.")
-    context = _context(sample, scale, family, lambda points, law, _: Spline(points, law, order))
+    context = _context(sample, scale, law, partial(Spline, order=order))
     return CurveFit(context, alpha, lam)
 
 
@@ -60,10 +73,13 @@ def fit_kernel(
     kernel: str = "gaussian",
     scale: float | str = "auto",
     family: str = "normal",
+    *,
+    df: float = 4,
 ) -> CurveFit:
     """Fit DPD-P2, a local polynomial that outliers do not pull.
 
     bandwidth: the kernel's standard deviation, in x's units; for dates, days or a timedelta.
+       With two predictors, it is in standard deviations of each.
     degree: of the local polynomial: 0 (Nadaraya–Watson at alpha = 0), 1 or 2.
     kernel: "gaussian", "epanechnikov" or "tricube".
     The other arguments are those of `fit_spline`.
@@ -74,26 +90,34 @@ def fit_kernel(
     [10.0]
     """
     degree = int(check_choice(degree, "degree", (0, 1, 2)))
-    check_choice(kernel, "kernel", KERNELS)
+    make = partial(Kernel, degree=degree, kernel=check_choice(kernel, "kernel", KERNELS))
+    law = _family(family, df)
+    sample = Sample.of(x, y, rescale=isinstance(law, Location))
+    return CurveFit(_context(sample, scale, law, make), alpha, bandwidth)
 
-    def make(points: Points, law: Family, pilot: Pilot) -> Method:
-        return Kernel(points, law, degree, kernel, pilot.curve)
 
-    return CurveFit(_context(Sample.of(x, y), scale, family, make), alpha, bandwidth)
+def _family(name: str, df: float) -> Family:
+    laws = Normal(), StudentT(check_number(df, "df", 1, 1e6)), Poisson(), Bernoulli()
+    return laws[FAMILIES.index(check_choice(name, "family", FAMILIES))]
 
 
 def _context(
-    sample: Sample, scale: float | str, family: str, make: Callable[[Points, Family, Pilot], Method]
+    sample: Sample, scale: float | str, family: Family, make: Callable[[Cloud], Method]
 ) -> Context:
-    check_choice(family, "family", ("normal",))
-    law = Normal()
-    if isinstance(scale, str):
-        pilot = find_pilot(sample.t, sample.z, SCALES[check_choice(scale, "scale", SCALES)])
-        sigma = pilot.sigma
+    t, z, unit = sample.t, sample.z, sample.y_unit
+    if isinstance(family, Counts):
+        if scale not in ("auto", "constant"):
+            raise InputError(f"The {family.name} family has no scale to set: its mean fixes it.")
+        family.check(z)
+        start, sigma = Start.of(read_counts(t, z, family)), 1.0
+    elif isinstance(scale, str):
+        varying = SCALES[check_choice(scale, "scale", SCALES)]
+        if varying and t.ndim == 2:
+            raise InputError("With two predictors the scale must be constant.")
+        start = find_start(t, z, varying)
+        assert isinstance(family, Location)
+        sigma = start.sigma * family.scale_ratio(start.rough.residuals)
     else:
-        unit = sample.y_unit
         sigma = check_number(scale, "scale", 1e-30 * unit, 1e30 * unit) / unit
-        pilot = find_pilot(sample.t, sample.z, False, sigma)
-    return Context(
-        sample, pilot, law, sigma, scale == "varying", lambda points: make(points, law, pilot)
-    )
+        start = find_start(t, z, False, sigma)
+    return Context(sample, start, family, sigma, scale == "varying", make)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from dpd_core.curves.points import Cloud
 from dpd_core.inputs import Floats
 
 
@@ -23,6 +24,7 @@ class Method(Protocol):
     """A smoother bound to its points. `smoothing` is lam, or the bandwidth on the scale of t."""
 
     name: str
+    cloud: Cloud
     power: int  # the smoothing grows as this power of the window's width
 
     def smoothing_for(self, edf: float) -> float:

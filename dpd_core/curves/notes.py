@@ -4,22 +4,29 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dpd_core.curves.context import Context
 from dpd_core.curves.pilot import Pilot
 from dpd_core.curves.pilot.runs import long_runs
 from dpd_core.curves.sample import Sample
 from dpd_core.inputs import Floats, Mask
 
 
-def second_looks(
-    sample: Sample, pilot: Pilot, alpha: float, z: Floats, flagged: Mask
-) -> Iterator[str]:
-    """Notes on a fit, from its standardised residuals and flags in order of x."""
+def second_looks(context: Context, alpha: float, z: Floats, flagged: Mask) -> Iterator[str]:
+    """Notes on a fit, from its standardised residuals and flags in the sample's order."""
+    sample, pilot = context.sample, context.pilot
     if len(z) < 10:
         yield f"With only {len(z)} points, outliers can hardly be told from the curve's shape."
-    if alpha > 0:
+    if alpha > 0 and sample.t.ndim == 1:
         yield from _runs(sample, z, flagged)
+    if alpha > 0 and not context.counts:
         yield from _skew(pilot)
-    yield from _codes(sample.y[sample.rows[flagged]])
+    if context.family.name != "bernoulli":
+        yield from _codes(sample.y[sample.rows], flagged)
+    if context.counts and pilot.sigma > 1:
+        yield (
+            f"The counts vary {pilot.sigma**2:.2g} times as much as Poisson counts would. The "
+            "automatic tuning, the bands and the outliers allow for that."
+        )
     if pilot.correlation:
         yield (
             f"The noise is serially correlated (about {pilot.correlation:.2f} between neighbouring "
@@ -59,15 +66,15 @@ def _skew(pilot: Pilot) -> Iterator[str]:
         )
 
 
-def _codes(flagged_values: Floats) -> Iterator[str]:
-    values, counts = np.unique(flagged_values, return_counts=True)
+def _codes(y: Floats, flagged: Mask) -> Iterator[str]:
+    values, counts = np.unique(y[flagged], return_counts=True)
     # Rounded readings repeat too, but then their neighbours do as well.
     for i in np.argsort(-counts)[:3]:
         nearby = np.delete(counts, i)[max(i - 2, 0) : i + 2]
         nines = abs(values[i]) >= 99 and set(f"{abs(values[i]):g}") <= set("9.")
-        if (nines and counts[i] >= 2) or counts[i] >= max(
-            3, 4 * np.median([*nearby, 1]), 0.02 * len(flagged_values)
-        ):
+        common = counts[i] >= max(3, 4 * np.median([*nearby, 1]), 0.02 * counts.sum())
+        ordinary = np.count_nonzero(y == values[i]) > 1.25 * counts[i]
+        if (nines and counts[i] >= 2) or (common and not ordinary):
             yield (
                 f"The value {values[i]:g} is repeated in {counts[i]:,} flagged rows. It may be a "
                 "code for a missing reading."

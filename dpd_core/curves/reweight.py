@@ -15,8 +15,11 @@ TOLERANCE = 1e-6  # of σ
 class Problems(Protocol):
     """Arrays have one row for each problem."""
 
-    z: Floats
-    sigma: Floats
+    @property
+    def z(self) -> Floats: ...
+
+    @property
+    def sigma(self) -> Floats: ...
 
     def predict(self, coefficients: Floats) -> Floats: ...
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dpd_core.curves.result import CurveFit
 from dpd_core.curves.sample import Sample
-from dpd_core.curves.tuning import evenly
+from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
 
 ALPHAS = np.array([0, 0.02, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1])
@@ -39,9 +39,10 @@ def sensitivity(fit: CurveFit, truth: Callable[[NDArray], ArrayLike] | None = No
     (9, 11)
     """
     sample = fit._sample
-    t = np.linspace(0, 1, int(np.clip(8 * fit.edf, 200, 2000)))
+    size = int(np.clip(8 * fit.edf, 200, 2000))
     # Distances are measured where the data are: in a gap, any curve is a guess.
-    probes = evenly(sample.t, len(t))
+    probes = evenly(sample.t, size)
+    t = np.linspace(0, 1, size) if fit.predictors == 1 else probes
     x, at = sample.to_x(t), sample.to_x(probes)
     centre = fit.predict(at)
     reference = centre if truth is None else np.asarray(truth(at), dtype=float)
@@ -79,9 +80,10 @@ def _verdict(sample: Sample, t: Floats, tuning: Floats, pull: Floats, margin: Fl
         return f"{float(f'{shift[peak]:.2g}'):g} near x = {sample.describe_x(t[peak])}"
 
     if np.all(tuning <= margin):
-        first = f"The tuning hardly matters: reasonable settings move the curve by at most {where(tuning)}, within its uncertainty"
+        matters, size = "hardly matters", f"at most {where(tuning)}, within"
     else:
-        first = f"The tuning matters: reasonable settings move the curve by up to {where(tuning * (tuning > margin))}, beyond its uncertainty"
+        matters, size = "matters", f"up to {where(tuning * (tuning > margin))}, beyond"
+    first = f"The tuning {matters}: reasonable settings move the curve by {size} its uncertainty"
     if np.all(pull <= margin):
         return f"{first}, and least squares (α = 0) gives much the same curve."
     return f"{first}, while least squares (α = 0) is off by up to {where(pull)}."

@@ -1,4 +1,4 @@
-"""DPD-P1: minimise (1/n) Σ loss(y − f(t)) + lam · ∫ f⁽ᵏ⁾(t)² dt."""
+"""DPD-P1: minimise (1/n) Σ loss(y − f(t)) + lam · ∫ f⁽ᵏ⁾(t)² dt, or the thin-plate energy."""
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -6,29 +6,23 @@ from typing import Self
 
 import numpy as np
 
-from dpd_core.curves.banded import Cholesky, Rows
-from dpd_core.curves.basis import Ruler, SplineBasis
-from dpd_core.curves.families import Family
+from dpd_core.curves.families.counts import Counts
 from dpd_core.curves.method import Linear, Solution
-from dpd_core.curves.points import Points
+from dpd_core.curves.points import Cloud, Points
 from dpd_core.curves.reweight import minimise
+from dpd_core.curves.space import Basis, Design, Factor, space_of
 from dpd_core.inputs import Floats, Mask
 
-# Knots for each bandwidth, by order: as many as rounding allows on small data, which leaves a
-# knot at nearly every x, and on large data enough to stay within 0.01 σ of that.
-KNOTS_SMALL = {1: 4000, 2: 64, 3: 16}
-KNOTS_LARGE = {1: 64, 2: 5, 3: 4}
-SMALL = 1000
 # Beyond this ratio of penalty to data, or of data to penalty, the curve no longer changes.
-EXTREME = 1e9
+EXTREME = 1e8
 
 
 @dataclass(frozen=True)
 class PenalisedProblem:
     """The spline's objective, times n, as a batch of one for the reweighting loop."""
 
-    basis: SplineBasis
-    design: Rows
+    basis: Basis
+    design: Design
     points: Points
     total_lam: float  # n · lam
 
@@ -57,58 +51,63 @@ class PenalisedProblem:
     def subset(self, keep: Mask) -> Self:
         return self
 
-    def least_squares(self, weights: Floats, weighted: Floats) -> tuple[Floats, Cholesky]:
-        """The penalised fit to values, given times their weights, and its factored system."""
+    def least_squares(self, weights: Floats, values: Floats) -> tuple[Floats, Factor]:
+        """The penalised fit to the values, and its factored system."""
         factor = self._factor(weights)
-        return factor.solve(self.design.transposed_times(self.points.mass * weighted)), factor
+        right = self.design.transposed_times(self.points.mass * weights * values)
+        return factor.solve(right), factor
 
-    def _factor(self, weights: Floats) -> Cholesky:
+    def _factor(self, weights: Floats) -> Factor:
         gram = self.design.gram(self.points.mass * (weights + 1e-12))
-        return Cholesky.of(gram + self.total_lam * self.basis.penalty)
+        return self.basis.factor(gram + self.total_lam * self.basis.penalty)
 
 
 class Spline:
     name = "spline"
 
-    def __init__(self, points: Points, family: Family, order: int) -> None:
-        self.points, self.family, self.order = points, family, order
-        self.power = 2 * order
-        self.ruler = Ruler(points.t, order, points.mass)
+    def __init__(self, cloud: Cloud, order: int) -> None:
+        self.cloud, self.family = cloud, cloud.family
+        self.space = space_of(cloud.t, order, _precision(cloud))
+        self.power = self.space.power
+        self._basis = lru_cache(maxsize=8)(self.space.basis)
         self._layout = lru_cache(maxsize=8)(self._lay_out)
 
     def smoothing_for(self, edf: float) -> float:
-        return self.ruler.lam_for(edf)
+        return self.space.lam_for(edf)
 
     def solve(self, alpha: float, smoothing: float) -> Solution:
-        problem = self._problem(smoothing)
+        problem, weights = self._problem(alpha, smoothing)
         points = problem.points
-        weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
-        terms_at = partial(self.family.terms, alpha=alpha)
-        pull = terms_at(points.z, points.start, points.sigma).slope
-        start, _ = problem.least_squares(weights, weights * points.start + pull / (1 + alpha))
-        coefficients, converged = minimise(problem, terms_at, start[None])
+        start, _ = problem.least_squares(weights, self.family.aim(points.z, points.start))
+        coefficients, converged = minimise(
+            problem, partial(self.family.terms, alpha=alpha), start[None]
+        )
         return Solution(partial(problem.basis.evaluate, coefficients[0]), converged)
 
     def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear:
-        problem = self._problem(smoothing)
-        points = problem.points
-        weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
-        coefficients, factor = problem.least_squares(weights, weights * points.start)
+        problem, weights = self._problem(alpha, smoothing)
+        coefficients, factor = problem.least_squares(weights, problem.points.start)
         design = problem.basis.design(t)
         reach = np.maximum(design.quadratic(factor.inverse()), 0)
-        # Of a spline's posterior variance, the share 1/2k stands for bias.
-        return Linear(design.times(coefficients), reach * (1 - 1 / self.power), reach)
+        # Of a spline's posterior variance in d dimensions, the share d/2k stands for bias.
+        return Linear(design.times(coefficients), reach * (1 - t.ndim / self.power), reach)
 
-    def _problem(self, lam: float) -> PenalisedProblem:
-        n, ruler = len(self.points.t), self.ruler
-        lam = min(max(lam, ruler.lam_for(len(ruler.sites)) / EXTREME), ruler.lam(1) * EXTREME)
-        density = (KNOTS_SMALL if n <= SMALL else KNOTS_LARGE)[self.order]
-        count = 2.0 ** np.ceil(np.log2(max(density * ruler.length(lam), 1)))
-        return PenalisedProblem(*self._layout(count), n * lam)
+    def _problem(self, alpha: float, lam: float) -> tuple[PenalisedProblem, Floats]:
+        """The problem, and its points' stiffness at the pilot."""
+        low, high = self.space.lam_range
+        lam = min(max(lam, low / EXTREME), high * EXTREME)
+        count = self.space.count_for(lam)
+        design, points = self._layout(count, self.family.grain(alpha) if self.cloud.large else 0)
+        problem = PenalisedProblem(self._basis(count), design, points, len(self.cloud.z) * lam)
+        return problem, self.family.stiffness(points.z, points.start, points.sigma, alpha)
 
-    def _lay_out(self, count: float) -> tuple[SplineBasis, Rows, Points]:
-        ruler = self.ruler
-        basis = SplineBasis(ruler.knots(count), self.order)
-        marks = np.interp(self.points.t, ruler.sites, ruler.marks * (2 * count / ruler.marks[-1]))
-        points = self.points.binned(marks)
-        return basis, basis.design(points.t), points
+    def _lay_out(self, count: int, grain: float) -> tuple[Design, Points]:
+        points = self.cloud.binned(lambda t: 2 * self.space.in_knots(t, count), grain)
+        return self._basis(count).design(points.t), points
+
+
+def _precision(cloud: Cloud) -> Floats | None:
+    """Each row's weight against the penalty, if it is not 1."""
+    if isinstance(cloud.family, Counts):
+        return cloud.family.information(cloud.start, 0)
+    return None if cloud.shape is None else cloud.points.mass

@@ -1,4 +1,4 @@
-"""Weighted least-squares cubic splines: the step that every part of the pilot repeats."""
+"""Weighted least-squares cubic or thin-plate splines: the step that the pilot repeats."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dpd_core.curves.banded import Cholesky, Rows
-from dpd_core.curves.basis import Ruler, SplineBasis
+from dpd_core.curves.points import squares
+from dpd_core.curves.space import Basis, Design, Factor, space_of
 from dpd_core.inputs import Floats
+
+GROUPS = 1500
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,9 @@ class Smooth:
     """The minimiser of Σ w·(z − f)² + n·lam·roughness(f), read as a Gaussian posterior."""
 
     t: Floats
-    basis: SplineBasis
-    design: Rows
-    factor: Cholesky
+    basis: Basis
+    design: Design
+    factor: Factor
     coefficients: Floats
     values: Floats
     weights: Floats
@@ -55,41 +57,85 @@ class Smooth:
     @property
     def complexity(self) -> float:
         """The log-determinants in −2·log(restricted likelihood): the price of flexibility."""
-        prior = (self.basis.size - self.basis.order) * np.log(len(self.values) * self.lam)
+        prior = (self.basis.size - self.basis.free) * np.log(len(self.values) * self.lam)
         return self.factor.log_determinant() - prior - self.basis.penalty_log_determinant
+
+    def next_lam(self, variance: float) -> float:
+        """A step towards the lam of highest evidence, by MacKay's fixed point."""
+        bend = max(self.edf - self.basis.free, 1e-9) * variance / max(self.penalty, 1e-300)
+        return self.lam * min(max(bend, 0.1), 10) ** 1.3
 
     @cached_property
     def _covariance(self) -> Floats:
         return self.factor.inverse()
 
 
+@dataclass(frozen=True)
+class _Tied:
+    """A design in which row i is row `group[i]` of a smaller one."""
+
+    design: Design
+    height: int
+    group: NDArray[np.intp]
+
+    def take(self, rows: NDArray[np.intp]) -> "_Tied":
+        return _Tied(self.design, self.height, self.group[rows])
+
+    def times(self, coefficients: Floats) -> Floats:
+        return self.design.times(coefficients)[self.group]
+
+    def transposed_times(self, values: Floats) -> Floats:
+        return self.design.transposed_times(np.apply_along_axis(self._sums, 0, values))
+
+    def gram(self, weights: Floats) -> Floats:
+        return self.design.gram(self._sums(weights))
+
+    def quadratic(self, matrix: Floats) -> Floats:
+        return self.design.quadratic(matrix)[self.group]
+
+    def _sums(self, values: Floats) -> Floats:
+        return np.bincount(self.group, values, self.height).astype(float, copy=False)
+
+
 class Smoother:
-    """Smooths any values at fixed points, on as many knots as each lam needs."""
+    """Smooths any values at fixed points, on as many knots as each lam needs.
 
-    free = 2  # dimensions that the penalty leaves alone
+    With `snap`, many points are moved to the centres of narrow groups, which are far fewer.
+    """
 
-    def __init__(self, t: Floats) -> None:
-        self.t, self.ruler = t, Ruler(t, 2)
-        self.most_edf = len(self.ruler.sites)
-        self.lam_range = self.lam_for(self.most_edf) / 100, self.ruler.lam(0.5)
-        self._bases: dict[int, tuple[SplineBasis, Rows]] = {}
-
-    def lam_for(self, edf: float) -> float:
-        return self.ruler.lam_for(edf)
+    def __init__(self, t: Floats, mass: Floats | None = None, snap: bool = False) -> None:
+        self.t, self.ordered = t, t.ndim == 1
+        self._group = _groups(t) if snap and len(t) > 3 * GROUPS else None
+        self._centres = t
+        if self._group is not None:
+            sums = [np.bincount(self._group, column) for column in np.atleast_2d(t.T)]
+            self._centres = (sums / np.bincount(self._group)).T.reshape(-1, *t.shape[1:])
+            self.t = self._centres[self._group]
+        self.space = space_of(self.t, mass=mass)
+        self._bases: dict[int, tuple[Basis, Design]] = {}
 
     def __call__(self, z: Floats, weights: Floats, lam: float) -> Smooth:
-        lam = min(max(lam, self.lam_range[0]), self.lam_range[1])
-        basis, design = self._basis(lam)
-        factor = Cholesky.of(design.gram(weights) + len(z) * lam * basis.penalty)
+        lam = min(max(lam, self.space.lam_range[0]), self.space.lam_range[1])
+        basis, design = self._basis(self.space.count_for(lam, rough=True))
+        factor = basis.factor(design.gram(weights) + len(z) * lam * basis.penalty)
         coefficients = factor.solve(design.transposed_times(weights * z))
         values = design.times(coefficients)
         return Smooth(self.t, basis, design, factor, coefficients, values, weights, lam)
 
-    def _basis(self, lam: float) -> tuple[SplineBasis, Rows]:
-        count = 15
-        while count < 1.3 * self.ruler.length(lam):
-            count *= 4
+    def _basis(self, count: int) -> tuple[Basis, Design]:
         if count not in self._bases:
-            basis = SplineBasis(self.ruler.knots(count), 2)
-            self._bases[count] = basis, basis.design(self.t)
+            basis = self.space.basis(count)
+            design = basis.design(self._centres)
+            if self._group is not None:
+                design = _Tied(design, len(self._centres), self._group)
+            self._bases[count] = basis, design
         return self._bases[count]
+
+
+def _groups(t: Floats) -> NDArray[np.intp]:
+    """For each point, a group that is narrow and holds few points."""
+    if t.ndim == 2:
+        return squares(t * 16)
+    count = max(GROUPS, len(t) // 100)
+    marks = np.floor(t * count / 2 + 1 / np.pi) + np.arange(len(t)) * count // len(t)
+    return np.cumsum(np.diff(marks, prepend=marks[0]) > 0)

@@ -19,6 +19,7 @@ WIDTHS = np.array([0.25, 0.22, 0.27, 0.5, 2.0])[:, None]
 # Dirichlet prior, in points: clean, then the classes below the curve, then those above.
 PRIOR = np.array([12.0] + [0.05, 0.15, 0.15, 0.15, 0.15] * 2)
 NEAREST_OUTLIER = 1.5
+MANY = 1100  # points: enough for a plain reading to need no rivals
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def improve(problem: Problem, trust: Floats, counts: Floats, lam: float) -> Gues
     residuals, room = z - smooth.values, 1 - smooth.leverage
     squares = smooth.weights * residuals**2
     misfit = squares.sum() + smooth.penalty
-    variance = misfit / max(trust.sum() - smoother.free, 1)
+    variance = misfit / max(trust.sum() - smoother.space.free, 1)
     if problem.signal is not None:
         # A curve relaxed for one feature absorbs noise elsewhere: this is about tr (I − S)².
         variance = squares.sum() / (trust @ (room**2 * (1 + 0.75 * smooth.leverage)))
@@ -91,22 +92,20 @@ def improve(problem: Problem, trust: Floats, counts: Floats, lam: float) -> Gues
     log_density -= np.log(sigma * shape)
 
     # The Gaussian evidence of the weighted fit, with each point's term swapped for the mixture's.
-    gaussian = smoother.free * np.log(variance) - misfit / variance - smooth.complexity
+    gaussian = smoother.space.free * np.log(variance) - misfit / variance - smooth.complexity
     swapped = (squares / room).sum() / variance - np.log(room).sum()
     evidence = log_density.sum() + (gaussian + swapped) / 2 - _cost_of_shares(counts, shares)
 
-    # MacKay's fixed point for the lam of highest evidence.
-    bend = max(smooth.edf - smoother.free, 1e-9) * variance / max(smooth.penalty, 1e-300)
-    next_lam = smooth.lam * min(max(bend, 0.1), 10) ** 1.3
-    u = residuals / (sigma * shape)
+    u, next_lam = residuals / (sigma * shape), smooth.next_lam(variance)
     return Guess(smooth, sigma, u, trust, counts, next_lam, log_density, float(evidence))
 
 
 def settle(problem: Problem, guess: Guess, rounds: int) -> Guess:
     """Improve a guess until it stops changing, or for so many rounds."""
+    n = len(problem.z)
     for _ in range(rounds):
         last, guess = guess, improve(problem, guess.trust, guess.counts, guess.next_lam)
-        if abs(guess.evidence - last.evidence) < 0.02 + 1e-5 * len(problem.z):
+        if abs(guess.evidence - last.evidence) < (0.02 if n < MANY else 0.5 + 1e-4 * n):
             break
     return guess
 

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
+from scipy.special import chdtri
 
+from dpd_core.curves.line import Line
 from dpd_core.curves.pilot.linear import Smooth, Smoother
-from dpd_core.curves.pilot.mixture import Guess, Problem
+from dpd_core.curves.pilot.mixture import MANY, Guess, Problem
+from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
 
 # The gain in log-likelihood that it takes to give up constant, or independent, noise.
@@ -20,7 +23,7 @@ MOST_EDF = 10_000
 
 def resolution(z: Floats) -> float:
     """The step in which the readings are rounded, or 0 if ties give no sign of one."""
-    z = z[:: len(z) // 20_000 + 1]
+    z = evenly(z, 10_000)
     levels, counts = np.unique(z, return_counts=True)
     if len(levels) > 0.8 * len(z) or len(levels) == 1:
         return 0.0
@@ -44,7 +47,7 @@ class Shape:
     power: float
 
     def __call__(self, t: Floats) -> Floats:
-        low, high = self.logarithm.basis.knots[[0, -1]]
+        low, high = self.logarithm.t[[0, -1]]
         log_shape = (self.logarithm(np.clip(t, low, high)) - self.centre) / self.power
         return np.exp(np.clip(log_shape, -7, 7))
 
@@ -57,6 +60,18 @@ class ShapeFit(NamedTuple):
     gain: float  # in log evidence over constant noise
     cost: float  # the part of that which pays for the shape's freedom
     shape: Callable[[Floats], Floats]
+
+
+def looks_even(guess: Guess) -> bool:
+    """Whether many residuals are so alike in size along x that no search for a shape is needed."""
+    if len(guess.residuals) < MANY:
+        return False
+    sizes = np.minimum(np.abs(guess.residuals), 2.5)
+    for parts in (3, 24):
+        means = sizes[: len(sizes) // parts * parts].reshape(parts, -1).mean(axis=1)
+        if len(sizes) * means.var() > chdtri(parts - 1, 0.01) * sizes.var():
+            return False
+    return True
 
 
 def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> ShapeFit:
@@ -88,7 +103,7 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     constant, line = likelihood(np.log(np.average(means, weights=weights))), smooth.complexity
     fits = []
     for edf in (2, 3, 5, 8, 13, 20, 32):
-        lam = smoother.lam_for(edf) * weights.mean() if edf > 2 else np.inf
+        lam = smoother.space.lam_for(edf) * weights.mean() if edf > 2 else np.inf
         for _ in range(3):  # Fisher scoring for a gamma response
             step = np.minimum(means * np.exp(-np.clip(smooth.values, -50, 50)) - 1, 8)
             smooth = smoother(smooth.values + step, weights, lam)
@@ -100,6 +115,11 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     return max(fits, key=lambda fit: fit.gain)
 
 
+def neighbours_agree(u: Floats) -> bool:
+    """Whether neighbouring residuals are alike beyond chance."""
+    return bool(u[1:] @ u[:-1] > 3 * (u @ u) / len(u) ** 0.5)
+
+
 def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
     """The lag-one correlation of the noise, 0 if not called for, and the lam that goes with it.
 
@@ -107,27 +127,29 @@ def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
     the two readings compete at each lam, by restricted likelihood. The AR(1) one is a lower bound,
     and tight for smooth curves.
     """
-    smoother, clean = problem.smoother, guess.trust > 0.5
-    weights, freedom = clean / problem.shape**2, np.count_nonzero(clean) - smoother.free
+    smoother, line, clean = problem.smoother, problem.smoother.space, guess.trust > 0.5
+    weights, freedom = clean / problem.shape**2, np.count_nonzero(clean) - line.free
     lam, u = guess.smooth.lam, guess.residuals[clean]
     # Rounding errors come in runs too, but say nothing of the noise.
-    if freedom < 25 or guess.sigma < 1.1 * problem.least_sigma:
+    if freedom < 25 or guess.sigma < 1.1 * problem.least_sigma or not isinstance(line, Line):
         return 0.0, lam
-    if u[1:] @ u[:-1] > 3 * (u @ u) / freedom**0.5:
-        lam = min(lam, smoother.lam_for(min(freedom / 4, MOST_EDF)))
+    if neighbours_agree(u):
+        lam = min(lam, line.lam_for(min(freedom / 4, MOST_EDF)))
+    elif freedom > max(MANY / 2, 40 * guess.smooth.edf):  # too stiff a curve to have traced noise
+        return 0.0, lam
     independent = correlated = (-np.inf, 0.0, lam)
-    while lam <= min(3 * smoother.lam_range[1], problem.lam_limits[1] * 1.01):
+    while lam <= min(3 * line.lam_range[1], problem.lam_limits[1] * 1.01):
         smooth = smoother(problem.z, weights, lam)
         u = ((problem.z - smooth.values) / problem.shape)[clean]
         total = u @ u + smooth.penalty
         rho = float(np.clip((u[1:] @ u[:-1] + smooth.penalty) / total, 0, MOST_CORRELATION))
         innovations = np.sum((u[1:] - rho * u[:-1]) ** 2) + (1 - rho**2) * u[0] ** 2
         whitened = innovations + (1 - rho) ** 2 * smooth.penalty
-        complexity = smooth.complexity + _whitening_cost(rho, smoother.ruler.length(lam), len(u))
+        complexity = smooth.complexity + _whitening_cost(rho, line.length(lam), len(u))
         plain = -(freedom * np.log(total) + smooth.complexity) / 2
         score = -(freedom * np.log(whitened) + complexity) / 2 - SERIAL_GAIN
-        independent = max(independent, (plain, 0.0, smooth.lam))
-        correlated = max(correlated, (score, rho, smooth.lam))
+        independent = max(independent, (float(plain), 0.0, smooth.lam))
+        correlated = max(correlated, (float(score), rho, smooth.lam))
         if lam > guess.smooth.lam and score < correlated[0] - 10:
             break
         lam *= 3

@@ -58,7 +58,7 @@ def burst_credit(guess: Guess) -> float:
 def follow_features(problem: Problem, guess: Guess) -> tuple[Problem, Guess]:
     """Believe every gradual excursion, and relax the curve until it follows them."""
     t = problem.smoother.t
-    signal = _features(t, guess)
+    signal = features(t, guess.residuals, guess.trust < 0.5)
     if not signal.any():
         return problem, guess
     # A relaxed curve could pass through anything, so clear outliers elsewhere stay outliers.
@@ -68,7 +68,7 @@ def follow_features(problem: Problem, guess: Guess) -> tuple[Problem, Guess]:
     for _ in range(12):
         problem = replace(problem, signal=signal, spoilt=spoilt)
         guess = resettle(problem, guess)
-        signal = signal | (_features(t, guess) & ~spoilt)
+        signal = signal | (features(t, guess.residuals, guess.trust < 0.5) & ~spoilt)
         # A lone misfit is an outlier that sits on the feature, and no reason to relax further.
         if np.abs(median_filter(guess.residuals, 3, mode="nearest")[signal]).max() < 2.5:
             break
@@ -78,8 +78,8 @@ def follow_features(problem: Problem, guess: Guess) -> tuple[Problem, Guess]:
     return problem, resettle(problem, guess)
 
 
-def _features(t: Floats, guess: Guess) -> Mask:
-    u, rejected = guess.residuals, guess.trust < 0.5
+def features(t: Floats, u: Floats, rejected: Mask) -> Mask:
+    """The points on gradual excursions from the curve."""
     signal, candidates = np.zeros(len(u), dtype=bool), []
     for run in long_runs(u, rejected):
         heights = np.abs(u[run])
@@ -114,7 +114,7 @@ def _jumps(u: Floats, run: slice, rejected: Mask) -> list[bool]:
             steps = np.diff(inward, prepend=max(sign * u[outside], -1.5))
             climb = steps[: np.argmax(inward >= 0.75 * height) + 1]
             # On a steep trend a jump may be small beside the run's height, yet dwarf what follows.
-            entry = min(np.argmax(inward > 4), len(steps) - 2)
+            entry = min(int(np.argmax(inward > 4)), len(steps) - 2)
             abrupt = steps[entry] > 5 + 4 * np.abs(steps[entry + 1 : entry + 4]).max()
             jumps.append(bool(climb.max() > JUMP * height or abrupt))
     return jumps

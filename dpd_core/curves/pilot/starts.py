@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dpd_core.curves.pilot import runs
+from dpd_core.curves.pilot import noise, runs
 from dpd_core.curves.pilot.linear import Smooth, Smoother
-from dpd_core.curves.pilot.mixture import Guess, Problem, begin, settle
+from dpd_core.curves.pilot.mixture import MANY, Guess, Problem, begin, settle
 from dpd_core.inputs import Floats
 
 FINALISTS = 4
@@ -14,10 +14,23 @@ FINALISTS = 4
 
 def search(problem: Problem) -> Guess:
     """The guess with the best evidence, among those that grow from quantile splines."""
+    if len(problem.z) >= MANY and (plain := _plain_guess(problem)):
+        return plain
     starts = (begin(problem, start.values, start.lam) for start in _starts(problem))
     guesses = (settle(problem, start, 2) for start in starts)
     finalists = sorted(guesses, key=_merit)[-FINALISTS:]
     return max((settle(problem, guess, 20) for guess in finalists), key=_merit)
+
+
+def _plain_guess(problem: Problem) -> Guess | None:
+    """The guess from one median spline, if it leaves nothing but noise and scattered outliers."""
+    smoother, z = problem.smoother, problem.z
+    lam = smoother.space.lam_for(10 if smoother.ordered else 40)
+    start = _quantile_spline(smoother, z, lam, 0.5, np.zeros(len(z)))
+    guess = settle(problem, begin(problem, start.values, lam), 20)
+    u, rejected = guess.residuals, guess.trust < 0.5
+    patterned = any(runs.long_runs(u, rejected)) or noise.neighbours_agree(u[~rejected])
+    return None if patterned or rejected.mean() > 0.3 else guess
 
 
 def _merit(guess: Guess) -> tuple[bool, float]:
@@ -27,15 +40,15 @@ def _merit(guess: Guess) -> tuple[bool, float]:
 def _starts(problem: Problem) -> Iterator[Smooth]:
     """Median and quartile splines, from stiff to flexible."""
     smoother, z = problem.smoother, problem.z
-    edf, values = 2.1 if len(z) < 50 else 4.0, np.zeros(len(z))
+    edf, values = smoother.space.free * (1.05 if len(z) < 50 else 2), np.zeros(len(z))
     while True:
-        median = _quantile_spline(smoother, z, smoother.lam_for(edf), 0.5, values)
+        median = _quantile_spline(smoother, z, smoother.space.lam_for(edf), 0.5, values)
         values = median.values
         yield median
         if edf < min(len(z) / 5, 40):
             for level in (0.25, 0.75):
                 yield _quantile_spline(smoother, z, median.lam, level, values)
-        if edf > min(len(z) / 4, smoother.most_edf):
+        if edf > min(len(z) / 4, smoother.space.most_edf):
             return
         edf *= 2
 

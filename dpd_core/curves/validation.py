@@ -1,0 +1,34 @@
+"""Leverage, and the robust leave-one-out error that follows from it."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from dpd_core.curves.method import Method
+from dpd_core.curves.thinning import spread
+from dpd_core.inputs import Floats
+
+
+def leverage(method: Method, alpha: float, smoothing: float) -> tuple[Floats, Floats]:
+    """Each point's leverage, and how far a unit pull on it moves the curve there."""
+    points, family = method.cloud.points, method.cloud.family
+    probes = np.unique(points.t[spread(points.t, 300)], axis=0)
+    reach = method.linear(alpha, smoothing, probes).reach
+    if probes.ndim == 1:
+        reach = points.mass * np.interp(points.t, probes, reach)
+    else:
+        reach = reach[KDTree(probes).query(points.t)[1]]
+    stiffness = family.stiffness(points.z, points.start, points.sigma, alpha)
+    return np.minimum(stiffness * reach, 1), reach
+
+
+def validation_score(
+    method: Method, alpha: float, smoothing: float, eta: Floats
+) -> tuple[float, float]:
+    """The degrees of freedom of the curve η, and its mean bounded loss at points left out."""
+    points, family = method.cloud.points, method.cloud.family
+    own, reach = leverage(method, alpha, smoothing)
+    pull = family.terms(points.z, eta, points.sigma, alpha).slope
+    without = eta - reach * pull / np.maximum(1 - own, 1e-3)
+    bounded = max(alpha, 0.25)
+    loss = family.terms(points.z, without, points.sigma, bounded).loss / points.sigma**2
+    return float(own.sum()), float(loss.mean() / (2 / bounded * (1 - (1 + bounded) ** -0.5)))
