@@ -18,6 +18,7 @@ from dpd_core.curves.points import Cloud
 from dpd_core.curves.result import Auto, CurveFit
 from dpd_core.curves.sample import Sample
 from dpd_core.curves.spline import Spline
+from dpd_core.curves.thinning import evenly
 from dpd_core.curves.windows import KERNELS
 from dpd_core.inputs import InputError, check_choice, check_number
 
@@ -110,6 +111,7 @@ def _context(
             raise InputError(f"The {family.name} family has no scale to set: its mean fixes it.")
         family.check(z)
         start, sigma = Start.of(read_counts(t, z, family)), 1.0
+        family = family.near(evenly(start.values, 2000))
     elif isinstance(scale, str):
         varying = SCALES[check_choice(scale, "scale", SCALES)]
         if varying and t.ndim == 2:

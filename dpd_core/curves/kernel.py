@@ -96,6 +96,7 @@ class Kernel:
         """Groups of positions, their problems, and their points' stiffness and pilot."""
         dimensions = self.cloud.t.ndim
         per_unit = self.window.columns / dimensions**1.5 / min(bandwidth, 0.2 * dimensions)
+        per_unit *= 1 if self.degree else 2  # a constant feels the slope within each column
         points = self._binned(2 ** (np.ceil(2 * np.log2(per_unit)) / 2), self.family.grain(alpha))
         weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
         for at, members in neighbours(points.t, t, self.window.radius * bandwidth):

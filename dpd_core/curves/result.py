@@ -195,6 +195,8 @@ class CurveFit:
         # The residual of a point that is set aside also holds the curve's own error.
         spread = np.sqrt(1 + min(rough.curve.edf / len(z), 0.1))
         flagged = self._family.flag(z, self._eta, spread * self._sigma, rough.freedom)
+        if self.family == "bernoulli":  # wrong answers keep even a robust curve off 0 and 1
+            flagged |= rough.trust < 0.1
         return flagged & (np.abs(z - self._family.mean(self._eta)) > 100 * EXACT)
 
     @cached_property

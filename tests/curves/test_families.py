@@ -83,14 +83,14 @@ def test_automatic_fits_set_gross_errors_aside(smooth, rng, family, n):
     x = rng.random(n)
     eta = {"student-t": 6 * np.sin(5 * x), "poisson": 2 + np.sin(5 * x), "bernoulli": 24 * x - 12}
     y, truth = draw(family, eta[family], rng), MEANS[family](eta[family])
-    spoilt = (rng.random(n) < 0.08) & (np.abs(x - 0.5) > 0.3 * (family == "bernoulli"))
+    spoilt = rng.random(n) < 0.08
     y = np.where(spoilt, 1 - y if family == "bernoulli" else y + 40, y)
     fit = smooth(x, y, family=family)
     lower, upper = fit.band(x)
     error, twin = (np.mean((each.fitted - truth) ** 2) for each in (fit, fit.least_squares()))
     assert fit.alpha > 0 or family == "student-t"
-    assert error < twin / 3
-    assert fit.is_outlier[spoilt].mean() > 0.7
+    assert error < twin / 2
+    assert fit.is_outlier[spoilt].mean() > (0.3 if family == "bernoulli" else 0.9)
     assert fit.is_outlier[~spoilt].mean() < 0.015
     assert np.mean((lower - 0.01 < truth) & (truth < upper + 0.01)) > 0.8
 

@@ -1,7 +1,9 @@
 """Counts and yes/no responses: loss = 2/(1 + α) · (Σₖ f(k)^(1+α) − (1 + 1/α)·f(z)^α + 1/α)."""
 
 from abc import abstractmethod
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from scipy import special, stats
@@ -17,8 +19,19 @@ REACH = 40.0  # of η
 SURPRISE = 0.01  # a yes or no that was less likely than this is flagged
 
 
+@dataclass(frozen=True)
 class Counts(Family):
-    """A law with its canonical link, so that the score is z − mean."""
+    """A law with its canonical link, so that the score is z − mean.
+
+    The loss is divided by `peak`^α, as the normal one is by its density's peak. That keeps a
+    given lam about as smooth at every alpha.
+    """
+
+    peak: float = 1
+
+    def near(self, eta: Floats) -> Self:
+        """This law, with the typical probability of the likeliest value around this curve."""
+        return replace(self, peak=float(np.exp(self.log_probability(self._mode(eta), eta).mean())))
 
     @abstractmethod
     def check(self, y: Floats) -> None:
@@ -42,10 +55,11 @@ class Counts(Family):
         total, centre, information = self._sums(eta, alpha)
         power = np.exp(alpha * log_f)
         gain = np.expm1(alpha * log_f) / alpha if alpha else log_f
-        loss = 2 / (1 + alpha) * (total - power - gain)
-        slope = power * (z - self.mean(eta)) - centre
+        unit = self.peak**alpha
+        loss = 2 / (1 + alpha) * (total - power - gain) / unit
+        slope = (power * (z - self.mean(eta)) - centre) / unit
         # The step must stay short where a point pulls far harder than the law expects.
-        curvature = np.maximum(information, np.abs(slope) / 4)
+        curvature = np.maximum(information / unit, np.abs(slope) / 4)
         return Terms(loss + TETHER * eta**2, slope - TETHER * eta, curvature + TETHER)
 
     def weight(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats:
@@ -53,7 +67,7 @@ class Counts(Family):
         return np.exp(alpha * np.minimum(self.log_probability(z, eta) - likeliest, 0))
 
     def information(self, eta: Floats, alpha: float) -> Floats:
-        return self._sums(eta, alpha)[2] + TETHER
+        return self._sums(eta, alpha)[2] / self.peak**alpha + TETHER
 
     def stiffness(self, z: Floats, eta: Floats, sigma: Floats, alpha: float) -> Floats:
         return self.information(eta, alpha)

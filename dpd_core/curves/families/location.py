@@ -52,8 +52,8 @@ class Normal(Location):
         return u * weight, weight * (1 - alpha * u**2)
 
     def grain(self, alpha: float) -> float:
-        # The weight is a bell of width 1/√α. Powers of two let alphas share their bins.
-        return float(2 ** np.floor(np.log2(0.5 / alpha**0.5))) if alpha > 1e-12 else np.inf
+        # The weight is a bell of width 1/√α. Rounding lets nearby alphas share their bins.
+        return float(0.25 * 2 ** (np.floor(-np.log2(alpha)) / 2)) if alpha > 1e-12 else np.inf
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dpd_core.curves.pilot.noise import constant_shape
 from dpd_core.curves.pilot.result import Pilot
 from dpd_core.inputs import Floats
 
-FLIP_GAIN = 3.0  # in log evidence, that it takes to believe in wrong answers
+FLIP_GAIN = 2.0  # in log evidence, that it takes to believe in wrong answers
 REACH = 12.0  # of the pilot's η below 0, and above 0 for yes/no
 
 
@@ -73,15 +73,21 @@ class _Fitter:
 
     def allow_for_flips(self, plain: Smooth, evidence: float) -> tuple[Smooth, Floats]:
         """The fit and the trust if some share of the answers are coin tosses, by EM."""
-        smooth, share = plain, 0.1
-        for _ in range(30):
-            either = (1 - share) * np.exp(self._log_f(smooth)) + share / 2
-            trust = 1 - share / 2 / either
-            share, last = 1 - trust.mean(), smooth
-            smooth = self.step(smooth.values, trust, smooth.next_lam(1))
-        if self._evidence(last, np.log(either)) > evidence + FLIP_GAIN and share < 0.4:
-            return smooth, trust
-        return plain, np.ones(len(self.z))
+        best = evidence + FLIP_GAIN, plain, np.ones(len(self.z))
+        # Wrong answers bend the plain fit to level off, so the rival starts stiff and steep.
+        for lam in (self.smoother.space.lam_range[1], plain.lam):
+            smooth = self._converge(plain.values, best[2], lam)
+            eta, share = 2 * smooth.values, 0.1
+            for _ in range(20):
+                either = (1 - share) * np.exp(self.family.log_probability(self.z, eta)) + share / 2
+                trust = 1 - share / 2 / either
+                smooth, share = self.step(eta, trust, lam), 1 - trust.mean()
+                eta, lam = smooth.values, smooth.next_lam(1)
+            # A steep curve has small weights, which would make its flexibility look cheap.
+            cost = smooth.penalty + self.smoother(eta, plain.weights, smooth.lam).complexity
+            if (gain := np.log(either).sum() - cost / 2) > best[0] and share < 0.4:
+                best = gain, smooth, trust
+        return best[1:]
 
     def _converge(self, eta: Floats, trust: Floats, lam: float) -> Smooth:
         for _ in range(8):
