@@ -26,23 +26,23 @@ def restore() -> None:
         st.session_state["file awaited"] = proposed.get("source") == "file"
 
 
-def address() -> str:
-    """The link to the current page as it is now."""
+def address(to_upload: bool = False) -> str:
+    """The link to the current page as it is now. Only a link to an upload says anything of it."""
     shared = settings.stored()
-    if shared.get("source") != "file":  # its names are not for whoever gets a simulation
-        shared = {name: value for name, value in shared.items() if not name.startswith("file_")}
+    if not to_upload:
+        private = ("file_", "source", "group") if shared.get("source") == "file" else "file_"
+        shared = {name: value for name, value in shared.items() if not name.startswith(private)}
     return f"{st.context.url or ''}?{encode(shared)}".removesuffix("?")
 
 
-def show() -> None:
+def show(to_upload: bool = False) -> None:
     """Show the link with a button that copies it. Call it after the controls that it holds."""
-    uploaded = settings.stored().get("source") == "file"
     st.caption(
         "Link to these settings. It holds no rows of your file, and asks for it."
-        if uploaded
+        if to_upload
         else "Link to this page, with its data and settings."
     )
-    st.code(address(), language=None)
+    st.code(address(to_upload), language=None)
 
 
 def encode(values: Mapping[str, Any]) -> str:

@@ -79,9 +79,10 @@ def controls(file: Upload) -> Dataset:
 def _given(file: Upload) -> dict[str, Any]:
     """The options of `read_table` that the user has set."""
     allowed: dict[str, list[Any]] = {name: list(option.titles) for name, option in _OPTIONS.items()}
+    allowed["sheet"] = file.sheets
     given = {
         name: options[options.index(value)]
-        for name, options in (allowed | {"sheet": file.sheets}).items()
+        for name, options in allowed.items()
         if (value := settings.stored().get(f"file_{name}")) in options
     }
     row = settings.stored().get("file_header_row")

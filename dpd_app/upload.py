@@ -13,6 +13,7 @@ from dpd_app.cache import Cache
 from dpd_app.dataset import Dataset
 
 PASTED = "Pasted cells"
+SLOW_SIZE = 4 * 2**20
 # The options of `read_table` that describe one file. Each is the setting "file_<option>".
 FORMAT = ("sheet", "encoding", "separator", "header_row", "decimal", "dayfirst")
 
@@ -82,7 +83,8 @@ def control() -> None:
         help="CSV, TSV, text or a workbook, with a row for each observation: up to 2 million "
         "rows and 1,000 columns. It stays in your session's memory.",
     )
-    paste = st.expander("Or paste cells from a spreadsheet", key="paste", type="compact")
+    label = "Or paste cells from a spreadsheet"
+    paste = st.expander(label, key="paste", type="compact", on_change="rerun")
     with paste, st.form("paste form", border=False):
         st.text_area("Cells", key="cells", placeholder="Copy the cells with their headings.")
         st.form_submit_button("Use these cells", on_click=_receive_cells)
@@ -118,10 +120,13 @@ def _receive_cells() -> None:
     if not st.session_state["cells"].strip():
         st.session_state["refusal"] = "Paste some cells into the box first."
     elif _receive(PASTED, st.session_state["cells"]):
-        st.session_state["cells"] = ""  # or the browser would send them again with every run
+        # Emptied, or the browser would send the cells again with every run.
+        st.session_state.update(cells="", paste=False)
 
 
 def _receive(name: str, content: bytes | str) -> bool:
+    if len(content) > SLOW_SIZE:
+        st.toast("Reading the file…")  # a spinner here would move the whole page down
     try:
         file = Upload(name, content)
     except dpd.InputError as error:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from dpd_app import densities, page, settings, text
+from dpd_app import densities, export, page, settings, text
 from dpd_app.designs import SampleDesign
+from dpd_app.export.densities import DensityExport
 from dpd_app.live import Frame, Values, live_chart
 from dpd_app.models import controls
 
@@ -38,6 +39,7 @@ does_not.markdown(
 )
 
 result = densities.fits(data, support, values)
+export.offer(DensityExport(data, support, values), view, lambda: draw(values))
 spikes = result[1].spikes()
 with st.expander(f"Spiked bins: {len(spikes):,}", key="spikes"):
     number = st.column_config.NumberColumn
@@ -54,4 +56,4 @@ with st.expander(f"Spiked bins: {len(spikes):,}", key="spikes"):
         },
     )
 
-text.show_notes(note for density in result[:2] for note in density.notes)
+text.show_notes([*result[0].notes, *result[1].notes, *data.notes])

@@ -3,7 +3,8 @@
 import streamlit as st
 
 import dpd_core as dpd
-from dpd_app import page, settings, text
+from dpd_app import export, page, settings, text
+from dpd_app.export.distributions import DistributionExport
 from dpd_app.live import Frame, Values, alpha_slider, live_chart
 from dpd_app.models import controls
 from dpd_app.models import distribution_views as views
@@ -37,6 +38,7 @@ with page.progress("Fitting…"):
     values = live_chart("distributions", sliders, draw, data=data, depends_on=model, view=view)
 
 result = views.Fits(data, model, values)
+export.offer(DistributionExport(result), view, lambda: draw(values))
 precision = "The precision kept, relative to maximum likelihood, were the model exactly right."
 st.dataframe(
     result.parameters(),
@@ -59,4 +61,4 @@ with st.expander(f"Set aside: {len(aside):,}", key="outliers"):
         },
     )
 
-text.show_notes(result.robust.notes)
+text.show_notes([*result.robust.notes, *data.notes])

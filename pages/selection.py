@@ -3,7 +3,8 @@
 import streamlit as st
 
 import dpd_core as dpd
-from dpd_app import designs, page, settings, text
+from dpd_app import designs, export, page, settings, text
+from dpd_app.export.selection import SelectionExport
 from dpd_app.live import Frame, Values, live_chart
 from dpd_app.models import comparison, controls
 from dpd_app.models.selection_views import VIEWS, Selection
@@ -41,6 +42,7 @@ with page.progress("Fitting the models…"):
     )
 
 result = Selection(data, compared, focus, values)
+export.offer(SelectionExport(result, sliders[0]), view, lambda: draw(values))
 number = st.column_config.NumberColumn
 listing = st.container()
 every_alpha = settings.toggle(
@@ -61,7 +63,7 @@ listing.dataframe(
         "weight": number("Weight", format="percent", help="Its share in the weighted average."),
     },
 )
-text.show_notes(result.ranking.notes)
+text.show_notes([*result.ranking.notes, *data.notes])
 
 with st.expander("How stable is the ranking?", key="stability"):
     resamples = 100 if data.y.size <= 100_000 else 30

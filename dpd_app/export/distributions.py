@@ -59,7 +59,8 @@ class DistributionExport(Export):
 
     def grid(self) -> pd.DataFrame:
         """Both fits over the chart's range; for counts, at whole numbers."""
-        t = np.linspace(*histogram(self.data).edges[[0, -1]], GRID_STEPS)
+        edges = histogram(self.data).edges
+        t = np.linspace(edges[0], edges[-1], GRID_STEPS)
         if self.result.robust.family.domain == "counts":
             t = np.unique(t[t >= 0].round())
         results = {}

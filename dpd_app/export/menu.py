@@ -44,7 +44,7 @@ def offer(result: Export, view: str, draw: Callable[[], Frame]) -> None:
             csv_button(label, f"{name}-{file}", build)
         st.html(_PICTURE_BUTTONS)
         _button("Python script", f"dpd_{name}.py", lambda: script(result))
-        link.show()
+        link.show(to_upload=result.data.private)
 
 
 def hide_stock_downloads() -> None:

@@ -40,7 +40,7 @@ class SelectionExport(Export):
 
     def settings(self) -> dict[str, object]:
         compared = self.compared
-        found = {
+        found: dict[str, object] = {
             "Focus": self.ranking.name,
             "Models": [model_title(model) for model in compared.models],
             "Values of α": compared.alphas,

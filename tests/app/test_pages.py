@@ -1,34 +1,10 @@
 """The pages' scripts, run without a browser."""
 
-import json
-
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import dpd_core as dpd
-from dpd_app import navigation
-
-
-def run(name, **settings):
-    app = AppTest.from_file(navigation.SITE / "pages" / f"{name}.py", default_timeout=60)
-    app.session_state["settings"] = settings
-    app.run()
-    assert not app.exception
-    return app
-
-
-def frame(app):
-    """The sentence, readouts and slider readings of the page's chart."""
-    parts = json.loads(app.get("bidi_component")[0].proto.json)["parts"]
-    info = json.loads(parts["info"])
-    assert "error" not in info
-    return info
-
-
-def upload(app, content):
-    app.file_uploader[0].set_value(("mine.csv", content, "text/csv")).run()
-    assert not app.exception
+from tests.app.helpers import frame, run, upload
 
 
 @pytest.mark.parametrize("example", ["motor", "engel", "nile", "co2", "newcomb"])

@@ -10,7 +10,7 @@ import pytest
 
 from dpd_app import text
 from dpd_app.cache import Cache
-from dpd_app.dataset import Dataset, per_dataset
+from dpd_app.dataset import Dataset, per_dataset, with_second_predictor
 from dpd_app.live import Frame, Slider, Values, alpha_slider
 from dpd_app.live.frames import Scene
 from dpd_core import InputError
@@ -40,6 +40,14 @@ def test_results_go_with_their_data():
     del data
     gc.collect()
     assert result() is None
+
+
+def test_a_second_predictor_makes_other_data():
+    one = Dataset("a.csv", pd.DataFrame({"u": [1, 2], "v": [3, 4], "y": [5, 6]}), "y", "u")
+    two = with_second_predictor(one, "v")
+    assert (one.x.tolist(), two.x.tolist()) == ([1, 2], [[1, 3], [2, 4]])
+    assert two.token != one.token
+    assert scaled(two, 2) is not scaled(one, 2)
 
 
 def test_the_cache_forgets_what_was_used_longest_ago():

@@ -103,6 +103,15 @@ class Tab:
         file = {"name": name, "mimeType": "text/csv", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
 
+    def download(self, label):
+        """The content of the file behind a button of the Download menu."""
+        button = self.page.get_by_role("button", name=label)
+        if not button.is_visible():
+            self.page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
+        with self.page.expect_download() as started:
+            button.click()
+        return started.value.path().read_bytes()
+
     def slider(self, name):
         return self.page.locator(f"[data-slider={name}] input")
 
