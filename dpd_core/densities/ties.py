@@ -32,16 +32,18 @@ class Ties:
 
     def spread(self, support: Support) -> Floats:
         """The values outside heaps, each group spread evenly over what rounds to it."""
-        values, counts = self.values, self.ordinary
-        if counts.max() == 1 and not self.step:
-            return values
-        gaps = np.pad(np.diff(values), 1, mode="edge")
-        nearest = np.minimum(gaps[:-1], gaps[1:])
-        half = self.step / 2 if self.step else np.where(counts > 1, nearest / 2, 0)
+        moved = (self.ordinary > 1) | (self.step > 0)
+        if not moved.any():
+            return self.values
+        values, counts = self.values[moved], self.ordinary[moved]
+        half = np.full(values.size, self.step / 2)
+        if not self.step:
+            gaps = np.pad(np.diff(self.values), 1, mode="edge")
+            half = np.minimum(gaps[:-1][moved], gaps[1:][moved]) / 2
         low, high = np.maximum(values - half, support[0]), np.minimum(values + half, support[1])
         rank = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
         spread = np.repeat(low, counts) + (rank + 0.5) * np.repeat((high - low) / counts, counts)
-        return np.sort(spread, kind="stable")
+        return np.sort(np.r_[self.values[~moved], spread], kind="stable")
 
     def _grid(self) -> tuple[float, float]:
         if self.ordinary.sum() < 1.1 * self.values.size:

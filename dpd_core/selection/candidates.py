@@ -58,7 +58,7 @@ class Candidates:
                 self.paths[name] = [
                     Path(family, s, self.alphas, self.support) for s in self.samples
                 ]
-            except (ValueError, ArithmeticError) as error:
+            except (ValueError, ArithmeticError, RuntimeError) as error:
                 self.paths[name] = str(error)
 
     @np.errstate(all="ignore")
