@@ -51,7 +51,8 @@ class DensityExport(Export):
         return [note for fit in self.fits.values() for note in fit.notes]
 
     def listings(self) -> dict[str, pd.DataFrame]:
-        return {"Spiked bins": self.binned.spikes().rename(columns=str.capitalize)}
+        spikes = self.binned.spikes().round({"expected": 1, "weight": 3})
+        return {"Spiked bins": spikes.rename(columns=str.capitalize)}
 
     def files(self) -> Files:
         return {"rows": ("Rows with density", self.rows), "grid": ("Density on a grid", self.grid)}

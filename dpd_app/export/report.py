@@ -23,8 +23,12 @@ _TEMPLATE = Path(__file__).with_name("report.html")
 def report(result: Export, other_views: Mapping[str, Callable[[], Frame]]) -> str:
     """The verdict and its chart, any other views, then the notes, settings and tables."""
     data = result.data
-    parts = [_chart(result.verdict())]
-    parts += [_section(view, _chart(draw())) for view, draw in other_views.items()]
+    verdict = result.verdict()
+    parts = [_chart(verdict)]
+    for view, draw in other_views.items():
+        frame = draw()
+        says_more = frame.sentence != verdict.sentence
+        parts.append(_section(view, _chart(frame if says_more else Frame(frame.figure))))
     if notes := dict.fromkeys([*result.notes(), *data.notes]):
         parts.append(_section("Notes", f"<ul>{_each('li', notes)}</ul>"))
     rows = [

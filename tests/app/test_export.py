@@ -207,7 +207,8 @@ class Page(HTMLParser):
 @pytest.mark.parametrize("page", ["curves", "densities", "distributions", "selection"])
 def test_the_report_holds_the_verdict_and_names_as_text(take, page):
     result = take(page, awkward_file(), group=SITE, models=["normal"], **PREPARED)
-    parsed = Page(report(result, {}))
+    parsed = Page(report(result, {"Again": result.verdict}))
     for expected in result.shown["sentence"], NAME, LEVEL, version(), *result.data.notes:
         assert expected in parsed.text
+    assert parsed.text.count(result.shown["sentence"]) == 1
     assert not parsed.tags & {"img", "link", "a", "iframe"}
