@@ -22,16 +22,19 @@ changing numbers in `Frame.readouts`, not in the legend or the titles.
 
 To let a click on a trace set sliders, give the trace `meta={"sets": {"x": "lam", "y": "alpha"}}`,
 which names the slider for each coordinate (or for `customdata`).
+With `points=Points(...)` the user can also drag and add points, which arrive in `values.points`.
 `still_chart` shows a figure without sliders. A button with `data-save="png"` or `"svg"`, anywhere
 on the page, downloads the first chart as it is on screen.
 """
 
 from dpd_app.live.component import live_chart, still_chart
 from dpd_app.live.frames import Frame, Readout
+from dpd_app.live.points import Points
 from dpd_app.live.sliders import Slider, Values, alpha_slider, log_stops
 
 __all__ = [
     "Frame",
+    "Points",
     "Readout",
     "Slider",
     "Values",

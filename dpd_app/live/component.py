@@ -9,6 +9,7 @@ import streamlit as st
 from dpd_app import settings
 from dpd_app.dataset import Dataset
 from dpd_app.live.frames import Frame, Scene
+from dpd_app.live.points import NAME, Points
 from dpd_app.live.service import SCENES
 from dpd_app.live.sliders import Slider, Values
 
@@ -31,6 +32,7 @@ def live_chart(
     data: Dataset | None = None,
     depends_on: Hashable = None,
     view: str = "",
+    points: Points | None = None,
     height: int = 420,
 ) -> Values:
     """Show `draw(values)` beside the sliders, and return their values at the last release.
@@ -41,6 +43,7 @@ def live_chart(
     unless the data are an upload, shared between users. If omitted, frames last until the next
     run of the page, which is always right but slower.
     `view`: a name for what is drawn, if one chart has several views. Each keeps its own zoom.
+    `points`: that the user may move. They are kept as the setting "<key>_points".
     `height`: of the figure, in pixels.
     """
     stored = settings.stored()
@@ -54,6 +57,8 @@ def live_chart(
 
     def remember() -> None:
         moved = st.session_state[key]["release"]["positions"]
+        if points and NAME in moved:
+            settings.stored()[f"{key}_{NAME}"] = points.position(moved[NAME])
         known = [slider for slider in sliders if slider.name in moved]
         values = Values(known, moved)
         for name in values:
@@ -63,8 +68,14 @@ def live_chart(
                 settings.stored()[names[name]] = values[name]
 
     identity = None if depends_on is None else (key, view, data and data.token, depends_on)
-    scene = _scene(key, sliders, draw, identity, private=bool(data and data.private))
-    positions = {s.name: s.stored_position(stored.get(names[s.name])) for s in sliders}
+    # Nobody else will put points in the same places, so their frames are not worth sharing.
+    shared = identity is not None and not points and not (data and data.private)
+    scene = _kept(key, Scene(sliders, draw, identity, shared, points))
+    positions: dict[str, Any] = {
+        slider.name: slider.stored_position(stored.get(names[slider.name])) for slider in sliders
+    }
+    if points:
+        positions[NAME] = points.position(stored.get(f"{key}_{NAME}"))
     release = st.session_state.get(key, {}).get("release") or {}
     st.components.v2.component("live_chart", js=_LOADER, isolate_styles=False)(
         key=key,
@@ -72,6 +83,7 @@ def live_chart(
         data={
             "token": scene.token,
             "sliders": [_describe(slider) for slider in sliders],
+            "points": points and points.describe(),
             "positions": positions,
             "parts": scene.parts(positions),
             "release": release.get("id"),
@@ -80,7 +92,7 @@ def live_chart(
             "height": height,
         },
     )
-    return Values(sliders, positions)
+    return Values(sliders, positions, points)
 
 
 def still_chart(
@@ -95,18 +107,11 @@ def still_chart(
     live_chart(key, [], lambda _: Frame(figure, sentence), data=data, height=height)
 
 
-def _scene(
-    key: str,
-    sliders: Sequence[Slider],
-    draw: Callable[[Values], Frame],
-    identity: Hashable,
-    private: bool,
-) -> Scene:
+def _kept(key: str, new: Scene) -> Scene:
     """The chart's scene. It keeps its token, and the browser its frames, while nothing changes."""
     scene = st.session_state.get(f"{key}/scene")
-    if scene is None or identity is None or scene.identity != identity:
-        scene = Scene(sliders, draw, identity, shared=identity is not None and not private)
-        SCENES[scene.token] = st.session_state[f"{key}/scene"] = scene
+    if scene is None or new.identity is None or scene.identity != new.identity:
+        scene = SCENES[new.token] = st.session_state[f"{key}/scene"] = new
     return scene
 
 

@@ -12,13 +12,14 @@ from plotly.io.json import to_json_plotly
 
 from dpd_app import text
 from dpd_app.cache import Cache
+from dpd_app.live.points import Points
 from dpd_app.live.sliders import Slider, Values
 from dpd_core import InputError
 
 # A frame as JSON texts by path: "info", "layout", and "<trace number>.<attribute>".
 # Equal texts are neither sent nor drawn again.
 Parts = dict[str, str]
-Positions = Mapping[str, int | None]
+Positions = Mapping[str, int | list[float] | None]
 
 _SHARED_FRAMES = Cache(1500)
 
@@ -54,11 +55,12 @@ class Scene:
     draw: Callable[[Values], Frame]
     identity: Hashable  # scenes with the same identity have the same frames
     shared: bool
+    points: Points | None = None
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def parts(self, positions: Positions) -> Parts:
         """The frame at these positions, or one that holds only a message."""
-        values = Values(self.sliders, positions)
+        values = Values(self.sliders, positions, self.points)
         try:
             if not self.shared:
                 return self._render(values)

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from dpd_app.live.points import NAME, Points
+
 # Most of what α does to far outliers happens below 0.2, so more than half the stops are there.
 ALPHAS = tuple(step / 1000 for step in (*range(0, 200, 5), *range(200, 1001, 25)))
 
@@ -46,7 +48,10 @@ class Slider:
 class Values(dict[str, float]):
     """Each slider's value by its name. `automatic` names those that the user has left alone."""
 
-    def __init__(self, sliders: Sequence[Slider], positions: Mapping[str, int | None]) -> None:
+    def __init__(
+        self, sliders: Sequence[Slider], positions: Mapping[str, Any], points: Points | None = None
+    ) -> None:
+        self.points = points.at(positions.get(NAME)) if points else np.empty((0, 2))
         self.automatic: set[str] = set()
         for slider in sliders:
             position = positions[slider.name]

@@ -6,6 +6,7 @@
 import { beside, element, load } from "./dom.js";
 import { Frames } from "./frames.js";
 import { Plot } from "./plot.js";
+import { Points } from "./points.js";
 import { Slider } from "./slider.js";
 
 await load("link", { rel: "stylesheet", href: beside("chart.css") });
@@ -74,6 +75,11 @@ class Chart {
       this.positions[name] = name in this.moved ? this.moved[name] : data.positions[name];
       slider.setPosition(this.positions[name]);
     }
+    if (data.points) {
+      this.points ??= this.makePoints(data.points);
+      this.positions.points = this.moved.points ?? data.positions.points;
+      this.points.setPosition(this.positions.points);
+    }
     this.plot.configure(data);
     this.frames.put(data.token, data.positions, data.parts);
     this.sync();
@@ -101,6 +107,18 @@ class Chart {
     });
   }
 
+  makePoints(spec) {
+    const points = new Points(spec, this.plot, {
+      move: (position) => {
+        this.active = null; // frames along a slider would be stale at the next move
+        this.move({ points: position });
+      },
+      release: (byKey) => this.release(byKey ? KEY_DELAY_MS : 0),
+    });
+    this.panel.append(points.node);
+    return points;
+  }
+
   move(changes) {
     clearTimeout(this.releaseTimer);
     this.releaseId = undefined; // no run of the page confirms a move that is not yet released
@@ -108,7 +126,7 @@ class Chart {
     this.positions = { ...this.positions, ...changes };
     Object.assign(this.moved, changes);
     for (const [name, position] of Object.entries(changes)) {
-      this.sliders.get(name).setPosition(position);
+      (this.sliders.get(name) ?? this.points).setPosition(position);
     }
     this.sync();
   }
@@ -181,6 +199,7 @@ class Chart {
       while (this.next && !this.removed) {
         [parts, this.next] = [this.next, null];
         if (parts.layout) await this.plot.draw(parts);
+        this.points?.place();
         if (parts !== this.shown) this.showText(JSON.parse(parts.info));
         this.shown = parts;
       }

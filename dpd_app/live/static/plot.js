@@ -72,7 +72,7 @@ export class Plot {
         this.#owed.set(number, { ...this.#owed.get(number), ...change });
       }
       const sketched = [...moves].every(([number, change]) => sketch(this.div, number, change));
-      if (!sketched || this.node.matches(":hover")) await this.#catchUp();
+      if (!sketched || this.div.matches(":hover")) await this.#catchUp();
       return;
     }
 
@@ -121,6 +121,11 @@ export class Plot {
     Plotly.purge(this.div);
   }
 
+  // Plotly's first x and y axes, which convert between values and pixels, once they are drawn.
+  get axes() {
+    return [this.div._fullLayout?.xaxis, this.div._fullLayout?.yaxis];
+  }
+
   get #zoom() {
     if (!this.#zooms.has(this.#view)) this.#zooms.set(this.#view, {});
     return this.#zooms.get(this.#view);
@@ -141,6 +146,10 @@ export class Plot {
   }
 
   async #catchUp() {
+    // Plotly.animate erases every kind of trace that it is not given, such as a histogram's bars.
+    for (const [number, { type }] of this.#owed.size ? this.div.data.entries() : []) {
+      if (type !== "scatter") this.#owed.set(number, {});
+    }
     const [traces, data] = [[...this.#owed.keys()], [...this.#owed.values()]];
     this.#owed.clear();
     // A newer animation rejects the one that it replaces.
