@@ -11,7 +11,7 @@ PARTS = {
     "selection": "Selection study",
 }
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Lab", anchor=False, width="content")
     part = settings.switch(
         "Part of the lab", "lab", PARTS, format_func=PARTS.get, label_visibility="collapsed"

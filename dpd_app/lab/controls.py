@@ -60,7 +60,15 @@ def curve_order() -> Order:
         chosen = {"method": method, "noise": noise, "scale": SCALES[scale]}
         return own | chosen | {"smoothing": tuning.smoothing, "degree": tuning.degree}
 
-    return _order("study_", start, ALPHAS, advanced)
+    order = _order("study_", start, ALPHAS, advanced)
+    published = [
+        name
+        for name, value in (("smoothness", "smoothing"), ("noise scale", "scale"))
+        if getattr(order.study, value) != "auto"
+    ]
+    if published:  # or a user who changes the curve would not know why the fits are poor
+        st.caption(f"Fixed as published, under Advanced: {' and '.join(published)}.")
+    return order
 
 
 def selection_order() -> Order:
@@ -81,7 +89,7 @@ def selection_order() -> Order:
         offered = _POSITIVE if positive else _ANY_SIGN
         models = settings.several(
             "Models", "fic_study_positive_models" if positive else "fic_study_models",
-            offered, offered[:3], format_func=model_title,
+            offered, offered[:3], format_func=model_title, wrap=True,
             help="They compete with the nonparametric estimate, at every α.",
         )  # fmt: skip
         return {"law": law, "focus": foci[focus], "models": models}
@@ -129,11 +137,11 @@ def _order(
     with right:
         shares = settings.several(
             "Contaminations", prefix + "shares", SHARES, start.shares,
-            format_func=percent, help=designs.SHARE_HELP,
+            format_func=percent, wrap=True, help=designs.SHARE_HELP,
         )  # fmt: skip
         chosen = settings.several(
             "Robustness α", prefix + "alphas", alphas, start.alphas,
-            format_func="{:g}".format, help="Each is tried on the same samples.",
+            format_func="{:g}".format, wrap=True, help="Each is tried on the same samples.",
         )  # fmt: skip
         seed = settings.number(
             "Seed", prefix + "seed", 0, 999_999, 0, help="Another seed draws other samples."

@@ -17,8 +17,9 @@ METHODS = ("spline", "kernel")
 LEVELS = {"All": Study.shares} | {percent(share): (share,) for share in Study.shares}
 _SOURCE = (
     "The experiment in Kuchibhotla and Basu's talk of 2015: 100 points around x², with noise of "
-    "standard deviation 0.1 and outliers shifted by 2. The spline has λ = 0.000025. The kernel fit "
-    "is a local constant at bandwidth 0.27, which flattens the ends even on clean data."
+    "standard deviation 0.1 and outliers shifted by 2. Thin lines are its α of 0.1, 0.25, 0.5, "
+    "0.75 and 1. The spline has λ = 0.000025. The kernel fit is a local constant at bandwidth "
+    "0.27, which flattens the ends even on clean data."
 )
 
 

@@ -13,7 +13,7 @@ from dpd_app.live import Frame, Readout, live_chart
 
 HEIGHT = 400
 _WATCH = "study watch"
-_BARS = Readout("Bars are 95% intervals for the Monte Carlo error.", "")
+_BARS = Readout("Bars reach 1.96 Monte Carlo standard errors each way.", "")
 _HEADINGS = {
     "share": "Contamination",
     "estimator": "Estimator",

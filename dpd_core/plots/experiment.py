@@ -23,16 +23,16 @@ class Trial:
         x, y = self.sample.x, self.sample.y
         self._grid = grid = np.linspace(x.min(), x.max(), 80)
         fan = np.ravel([np.r_[fit.predict(grid), np.nan] for fit in fixed])
-        listed = ", ".join(f"{alpha:g}" for alpha in study.alphas)
+        span = f"α = {study.alphas[0]:g} to {study.alphas[-1]:g}"
         self.backdrop = [
-            style.markers(x, y, "Data", size=5, color=style.translucent(style.DATA, 0.5))
+            style.markers(x, y, "Data", size=5, color=style.translucent(style.DATA, 0.65))
             | {"showlegend": False},
             style.line(
-                np.tile(np.r_[grid, np.nan], len(fixed)), fan, f"α = {listed}",
-                style.translucent(look.colour, 0.55), width=1, hoverinfo="skip",
+                np.tile(np.r_[grid, np.nan], len(fixed)), fan, span,
+                style.translucent(look.colour, 0.7), width=1.2, hoverinfo="skip",
             ),
             style.line(
-                grid, self.least_squares.predict(grid), "Least squares", look.twin_colour,
+                grid, self.least_squares.predict(grid), look.twin_name, look.twin_colour,
                 dash="7px,4px", width=2.5,
             ),
         ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Plots of a Monte Carlo study. Error bars are 95% intervals for the Monte Carlo error.
+"""Plots of a Monte Carlo study. Error bars reach 1.96 Monte Carlo standard errors each way.
 
 >>> import dpd_core as dpd
 >>> result = dpd.run_study(dpd.CurveStudy(shares=[0, 0.1], alphas=[0.5]), repeats=3)
@@ -133,7 +133,7 @@ def _model_colours(result: StudyResult) -> dict[str, str]:
 
 def _robust_lines(result: StudyResult, column: str) -> list[style.Trace]:
     colour, traces = _look(result).colour, []
-    faint = style.translucent(colour, 0.55)
+    faint = style.translucent(colour, 0.65)
     for number, (alpha, rows) in enumerate(rows_of(result, FIXED).groupby("alpha")):
         look: dict[str, Any] = {"width": 1.3, "symbol": _SYMBOLS[number % len(_SYMBOLS)]}
         traces.append(_series(rows, "share", column, f"α = {alpha:g}", faint, **look))
