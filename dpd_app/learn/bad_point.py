@@ -59,8 +59,9 @@ $$
 + \lambda\int f''^2 .
 $$
 
-The second is least squares with the weights $w_i = e^{-\alpha r_i^2/2\sigma^2}$, which depend on
-the curve itself. Here $\sigma$ and $\lambda$ are held fixed.
+The robust curve is a least-squares fit with the weights $w_i = e^{-\alpha r_i^2/2\sigma^2}$,
+which depend on the curve itself and are all 1 at $\alpha = 0$.
+Here $\sigma$ and $\lambda$ are held fixed.
 """,
     next_page=("data", "Try it on your own data"),
 )

@@ -12,13 +12,20 @@ from dpd_app.learn import LESSONS
 POINTS = "Points, by weight"
 
 
+def open_lesson(visit, path):
+    tab = visit(path)
+    tab.page.locator(".live-plot .main-svg").first.wait_for()
+    tab.settle()
+    return tab
+
+
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_a_point_is_dragged_and_added_and_a_link_keeps_them(visit):
-    tab = visit("/learn")
+    tab = open_lesson(visit, "/learn")
     mouse, handles = tab.page.mouse, tab.page.locator(".live-point")
     pulled, count = tab.trace("Least squares"), handles.count()
     assert "gives it 0% weight" in tab.sentence
@@ -41,11 +48,13 @@ def test_a_point_is_dragged_and_added_and_a_link_keeps_them(visit):
 
     tab.click("Link")
     query = tab.page.get_by_test_id("stCode").inner_text().strip().partition("?")[2]
-    assert visit(f"/learn?{query}").trace(POINTS).tolist() == tab.trace(POINTS).tolist()
+    assert (
+        open_lesson(visit, f"/learn?{query}").trace(POINTS).tolist() == tab.trace(POINTS).tolist()
+    )
 
 
 def test_points_by_keyboard(visit):
-    tab = visit("/learn")
+    tab = open_lesson(visit, "/learn")
     start, keys = tab.trace(POINTS), tab.page.keyboard
     tab.page.get_by_role("button", name="Add a point").press("Enter")
     tab.settle()
@@ -63,7 +72,7 @@ def test_points_by_keyboard(visit):
 
 
 def test_a_link_opens_a_lesson_and_each_follows_its_slider(visit):
-    tab = visit("/learn?lesson=2")
+    tab = open_lesson(visit, "/learn?lesson=2")
     for number, slider in enumerate(["alpha", "spline", "share", "trim", "p"], start=2):
         tab.page.get_by_role("heading", name=LESSONS[number].question).wait_for()
         tab.settle()
@@ -93,7 +102,7 @@ def test_a_study_grows_stops_and_downloads_the_librarys_numbers(visit):
 
 
 def test_a_histogram_stays_while_the_lines_over_it_move(visit):
-    tab = visit("/learn?lesson=6")
+    tab = open_lesson(visit, "/learn?lesson=6")
     bars = tab.page.locator(".live-plot .barlayer .point")
     bars.first.wait_for(state="attached")
     count = bars.count()
