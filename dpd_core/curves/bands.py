@@ -14,7 +14,10 @@ from dpd_core.inputs import Floats
 KINDS = ("pointwise", "simultaneous", "prediction")
 # By Rice's formula, the largest error along a spline is that of about so many independent
 # errors for each degree of freedom; on a surface, of their square.
-TESTS_PER_EDF = 4
+TESTS_PER_EDF = 6
+# A quarter of the posterior variance stands for bias, spread evenly. That is traded for
+# the bias where it is, whose estimate is itself smoothed and so falls short.
+SAMPLING, BIAS = 0.75, 2.0
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,12 @@ class Bands:
         return context.sample.y_unit * context.sigma * context.start.rough.shape(t)
 
     def _centre_and_error(self, t: Floats, eta: Floats) -> tuple[Floats, Floats]:
-        """On the link scale, the root of the expected squared error under the pilot's posterior,
-        which counts bias, or of the fit's own variance where that is larger."""
+        """On the link scale, the root of the pilot's squared error plus the fit's squared distance
+        from it, or of the fit's own variance where that is larger."""
         pilot, cloud = self.context.pilot, self.method.cloud
-        mean, variance = (
-            pilot.curve(t),
-            pilot.sigma**2 * pilot.persistence * pilot.curve.variance_at(t),
-        )
-        own = self.method.linear(self.alpha, self.smoothing, t).variance
+        mean, unit = pilot.curve(t), pilot.sigma**2 * pilot.persistence
+        variance = SAMPLING * unit * pilot.curve.variance_at(t) + BIAS * pilot.curve.bias_at(t) ** 2
+        own = self.method.linear(self.alpha, self.smoothing, t, cloud.pilot).variance
         own *= noise_level(pilot, cloud.family, self.alpha, cloud.sigma)
         if cloud.shape is None:
             own *= pilot.shape(t) ** 2

@@ -32,12 +32,14 @@ def along_grid(solve_at: SolveAt, t: Floats, bandwidth: float, unit: Curve) -> S
     trial = (nodes[1:] + nodes[:-1]) / 2
     values, converged = solve_at(np.append(nodes, trial))
     values, found = np.split(values, [len(nodes)])
+    most = 5 * len(nodes) + 500
     for remaining in reversed(range(9)):
         error = np.abs(CubicSpline(nodes, values)(trial) - found)
         missed = trial[error > GRID_TOLERANCE * unit(trial) + 1e-9]
         order = np.argsort(np.append(nodes, trial))
         nodes, values = np.append(nodes, trial)[order], np.append(values, found)[order]
-        if not missed.size or not remaining:
+        # A fit far too stiff for its data jumps all the time, and no grid would follow that.
+        if not missed.size or not remaining or len(nodes) > most:
             break
         at = np.searchsorted(nodes, missed)
         trial = (np.append(nodes[at - 1], nodes[at + 1]) + np.tile(missed, 2)) / 2

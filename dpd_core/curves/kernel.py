@@ -9,17 +9,17 @@ from scipy.spatial.distance import cdist
 from dpd_core.curves import grids
 from dpd_core.curves.local import LocalProblems
 from dpd_core.curves.method import Linear, Solution
-from dpd_core.curves.points import Cloud, Points
+from dpd_core.curves.points import Cloud, Curve, Points
 from dpd_core.curves.reweight import minimise
-from dpd_core.curves.thinning import evenly
+from dpd_core.curves.thinning import evenly, spread
 from dpd_core.curves.windows import KERNELS, neighbours
 from dpd_core.inputs import Floats
 
 SMALL = 300  # up to so many points, the fit is solved at each position asked for
 # Where a grid is used, the Gaussian is cut off at so many bandwidths, by dimension.
 SHORT_RADIUS = {1: 5.0, 2: 4.0}
-# A window must fix the value about as well as one point would.
-MOST_VARIANCE = 2.1
+# A window must fix the value at least as well as a third of a point would.
+MOST_VARIANCE = 3.0
 
 
 class Kernel:
@@ -54,12 +54,12 @@ class Kernel:
             return grids.at_each(solve_at, t, through_grid)
         return through_grid()
 
-    def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear:
+    def linear(self, alpha: float, smoothing: float, t: Floats, truth: Curve) -> Linear:
         value, variance, reach = np.empty((3, len(t)))
-        for at, problems, weights, start in self._batches(alpha, smoothing, t):
+        for at, problems, weights, start in self._batches(alpha, smoothing, t, truth):
             coefficients, variance[at], reach[at] = problems.least_squares(weights, start)
             value[at] = coefficients[:, 0]
-        pilot, most = self._fallback(alpha, t)
+        pilot, most = truth(t), self._fallback(alpha, t)[1]
         support = _support(variance, most)
         # Where the window fails, the bandwidth is to blame, whatever the pilot makes of it.
         return Linear(pilot + support * (value - pilot), np.minimum(variance, most), reach)
@@ -91,19 +91,20 @@ class Kernel:
         return self.cloud.sigma * np.sqrt(self._fallback(0, t)[1] / MOST_VARIANCE)
 
     def _batches(
-        self, alpha: float, bandwidth: float, t: Floats
+        self, alpha: float, bandwidth: float, t: Floats, curve: Curve | None = None
     ) -> Iterator[tuple[np.ndarray, LocalProblems, Floats, Floats]]:
-        """Groups of positions, their problems, and their points' stiffness and pilot."""
+        """Groups of positions, their problems, and their points' stiffness and pilot, or curve."""
         dimensions = self.cloud.t.ndim
         per_unit = self.window.columns / dimensions**1.5 / min(bandwidth, 0.2 * dimensions)
         per_unit *= 1 if self.degree else 2  # a constant feels the slope within each column
         points = self._binned(2 ** (np.ceil(2 * np.log2(per_unit)) / 2), self.family.grain(alpha))
         weights = self.family.stiffness(points.z, points.start, points.sigma, alpha)
+        values = curve(points.t) if curve else points.start
         for at, members in neighbours(points.t, t, self.window.radius * bandwidth):
             problems = LocalProblems.around(
                 t[at], points, members, self.window, bandwidth, self.degree
             )
-            yield at, problems, weights[members], points.start[members]
+            yield at, problems, weights[members], values[members]
 
     def _bin(self, per_unit: float, grain: float) -> Points:
         # A local constant lies across every slope, so its cells must not climb.
@@ -122,13 +123,14 @@ class Kernel:
             edfs = (1, 1.4, 2.8)[self.degree] * np.mean(1 / (others + 3 / len(t)), axis=1)
             return widths, (0, 1.6, 3.2)[self.degree] + edfs
         # About K(0)/h for each unit of t, but one a point at most.
-        sites = np.unique(evenly(t, 200))
-        most = len(t) / len(sites)
+        picks = spread(t, 250)
+        sites, first = np.unique(t[picks], return_index=True)
+        most = np.diff(picks[first])
         gaps = np.diff(sites) * (0.6 if self.degree == 2 else 0.4) / most
         widths = np.geomspace(3, gaps.min() / 2, 60)
-        return widths, 1 + self.degree / 2 + most * np.tanh(gaps / widths[:, None]).sum(axis=1)
+        return widths, 1 + self.degree / 2 + np.tanh(gaps / widths[:, None]) @ most
 
 
 def _support(variance: Floats, most: Floats) -> Floats:
-    """The local fit's share in the value: 1 up to a single point's variance, 0 from `most` on."""
+    """The local fit's share in the value: 1 up to two thirds of the most variance, then down to 0."""
     return np.clip(MOST_VARIANCE * (1 - variance / most), 0, 1)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from dpd_core.curves.basis import SplineBasis
-from dpd_core.curves.thinning import spread
+from dpd_core.curves.thinning import evenly, spread
 from dpd_core.inputs import Floats
 
 # Knots for each bandwidth, by order: as many as rounding allows on small data, which leaves a
@@ -77,7 +77,8 @@ class Line:
     @cached_property
     def _edf_table(self) -> tuple[Floats, Floats]:
         # However wide a gap is, it adds one degree of freedom at most.
-        picks = np.unique(np.linspace(0, len(self._marks) - 1, 200).round().astype(int))
+        widest = np.argsort(np.diff(self._marks), kind="stable")[-20:]
+        picks = np.unique([*evenly(np.arange(len(self._marks)), 150), *widest, *widest + 1])
         steps = np.maximum(np.diff(self._marks[picks]), 1e-16 * self._marks[-1])
         most = np.diff(self._ranks[picks])
         per_bandwidth = 1 / (self.power * np.sin(np.pi / self.power))

@@ -1,21 +1,20 @@
 """What the spline and the kernel smoother have in common, as the rest of the package sees them."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from dpd_core.curves.points import Cloud
+from dpd_core.curves.points import Cloud, Curve
 from dpd_core.inputs import Floats
 
 
 class Solution(NamedTuple):
-    curve: Callable[[Floats], Floats]
+    curve: Curve
     converged: bool
 
 
 class Linear(NamedTuple):
     """How the fit behaves at some positions, to first order around the pilot."""
 
-    expected: Floats  # its mean, were the pilot the true curve
+    expected: Floats  # its mean, at a supposed true curve
     variance: Floats  # for points whose variance is 1/stiffness
     reach: Floats  # the leverage of a point of stiffness 1 there
 
@@ -32,4 +31,4 @@ class Method(Protocol):
 
     def solve(self, alpha: float, smoothing: float) -> Solution: ...
 
-    def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear: ...
+    def linear(self, alpha: float, smoothing: float, t: Floats, truth: Curve) -> Linear: ...

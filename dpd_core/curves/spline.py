@@ -8,7 +8,7 @@ import numpy as np
 
 from dpd_core.curves.families.counts import Counts
 from dpd_core.curves.method import Linear, Solution
-from dpd_core.curves.points import Cloud, Points
+from dpd_core.curves.points import Cloud, Curve, Points
 from dpd_core.curves.reweight import minimise
 from dpd_core.curves.space import Basis, Design, Factor, space_of
 from dpd_core.inputs import Floats, Mask
@@ -84,9 +84,9 @@ class Spline:
         )
         return Solution(partial(problem.basis.evaluate, coefficients[0]), converged)
 
-    def linear(self, alpha: float, smoothing: float, t: Floats) -> Linear:
+    def linear(self, alpha: float, smoothing: float, t: Floats, truth: Curve) -> Linear:
         problem, weights = self._problem(alpha, smoothing)
-        coefficients, factor = problem.least_squares(weights, problem.points.start)
+        coefficients, factor = problem.least_squares(weights, truth(problem.points.t))
         design = problem.basis.design(t)
         reach = np.maximum(design.quadratic(factor.inverse()), 0)
         # Of a spline's posterior variance in d dimensions, the share d/2k stands for bias.

@@ -58,7 +58,7 @@ def choose_smoothing(
     allowed = (pilot.sigma * pilot.shape(probes) / np.sqrt(importance))[count:]
 
     def risk(log_smoothing: float) -> float:
-        fit = method.linear(alpha, float(np.exp(log_smoothing)), probes)
+        fit = method.linear(alpha, float(np.exp(log_smoothing)), probes, pilot.curve)
         bias = fit.expected - truth
         error = np.mean((importance * (bias**2 + noise * fit.variance))[:count])
         # A robust fit that misses a narrow feature by much more than σ lets go of it altogether.

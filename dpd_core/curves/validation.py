@@ -12,7 +12,7 @@ def leverage(method: Method, alpha: float, smoothing: float) -> tuple[Floats, Fl
     """Each point's leverage, and how far a unit pull on it moves the curve there."""
     points, family = method.cloud.points, method.cloud.family
     probes = np.unique(points.t[spread(points.t, 300)], axis=0)
-    reach = method.linear(alpha, smoothing, probes).reach
+    reach = method.linear(alpha, smoothing, probes, method.cloud.pilot).reach
     if probes.ndim == 1:
         reach = points.mass * np.interp(points.t, probes, reach)
     else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from dpd_core.curves.families.counts import Bernoulli, Counts
 from dpd_core.curves.pilot.large import find_start
-from dpd_core.curves.pilot.linear import Smooth, Smoother
+from dpd_core.curves.pilot.linear import GROUPS, Smooth, Smoother
 from dpd_core.curves.pilot.noise import constant_shape
 from dpd_core.curves.pilot.result import Pilot
 from dpd_core.inputs import Floats
@@ -26,7 +26,7 @@ def read_counts(t: Floats, z: Floats, family: Counts) -> Pilot:
         eta = np.log(np.maximum((roots.curve.values / 2) ** 2 - 1 / 4, 0.1))
         dispersion = roots.sigma**2
 
-    fitter = _Fitter(Smoother(t, family.variance(eta), snap=True), z, family)
+    fitter = _Fitter(Smoother(t, family.variance(eta), GROUPS), z, family)
     evidence, smooth = fitter.scan(
         eta, trust / (dispersion * (1 + correlation) / (1 - correlation))
     )

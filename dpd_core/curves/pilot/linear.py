@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from dpd_core.curves.points import squares
 from dpd_core.curves.space import Basis, Design, Factor, space_of
+from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
 
 GROUPS = 1500
@@ -32,6 +33,11 @@ class Smooth:
     def variance_at(self, t: Floats) -> Floats:
         """Posterior variance, in units of the variance of a point of weight 1."""
         return np.maximum(self.basis.design(t).quadratic(self._covariance), 0)
+
+    def bias_at(self, t: Floats) -> Floats:
+        """How far smoothing this curve once more would move it."""
+        strain = len(self.values) * self.lam * self.basis.penalty_times(self.coefficients)
+        return -self.basis.evaluate(self.factor.solve(strain), t)
 
     def responses(self, rows: NDArray[np.intp], forces: Floats, at: NDArray[np.intp]) -> Floats:
         """How the points `at` move under each row of forces (weight × residual) on `rows`."""
@@ -100,12 +106,12 @@ class _Tied:
 class Smoother:
     """Smooths any values at fixed points, on as many knots as each lam needs.
 
-    With `snap`, many points are moved to the centres of narrow groups, which are far fewer.
+    Points that far outnumber `groups` are moved to the centres of about so many narrow groups.
     """
 
-    def __init__(self, t: Floats, mass: Floats | None = None, snap: bool = False) -> None:
+    def __init__(self, t: Floats, mass: Floats | None = None, groups: float = np.inf) -> None:
         self.t, self.ordered = t, t.ndim == 1
-        self._group = _groups(t) if snap and len(t) > 3 * GROUPS else None
+        self._group = _groups(t, int(groups)) if len(t) > 3 * groups else None
         self._centres = t
         if self._group is not None:
             sums = [np.bincount(self._group, column) for column in np.atleast_2d(t.T)]
@@ -132,10 +138,10 @@ class Smoother:
         return self._bases[count]
 
 
-def _groups(t: Floats) -> NDArray[np.intp]:
+def _groups(t: Floats, least: int) -> NDArray[np.intp]:
     """For each point, a group that is narrow and holds few points."""
     if t.ndim == 2:
         return squares(t * 16)
-    count = max(GROUPS, len(t) // 100)
-    marks = np.floor(t * count / 2 + 1 / np.pi) + np.arange(len(t)) * count // len(t)
+    count = max(least, len(t) // 100)
+    marks = np.floor(t * count / 2 + 1 / np.pi) + np.searchsorted(evenly(t, count), t)
     return np.cumsum(np.diff(marks, prepend=marks[0]) > 0)

@@ -22,15 +22,22 @@ def search(problem: Problem) -> Guess:
     return max((settle(problem, guess, 20) for guess in finalists), key=_merit)
 
 
-def _plain_guess(problem: Problem) -> Guess | None:
-    """The guess from one median spline, if it leaves nothing but noise and scattered outliers."""
+def median_guess(problem: Problem, edf: float) -> Guess:
+    """The guess that grows from one median spline."""
     smoother, z = problem.smoother, problem.z
-    lam = smoother.space.lam_for(10 if smoother.ordered else 40)
-    start = _quantile_spline(smoother, z, lam, 0.5, np.zeros(len(z)))
-    guess = settle(problem, begin(problem, start.values, lam), 20)
+    lam = smoother.space.lam_for(edf)
+    start = _quantile_spline(smoother, z, lam, 0.5, np.zeros(len(z)), steps=4)
+    return settle(problem, begin(problem, start.values, lam), 20)
+
+
+def _plain_guess(problem: Problem) -> Guess | None:
+    """The guess from one start, if it leaves nothing but noise and scattered outliers."""
+    guess = median_guess(problem, 10 if problem.smoother.ordered else 40)
     u, rejected = guess.residuals, guess.trust < 0.5
     patterned = any(runs.long_runs(u, rejected)) or noise.neighbours_agree(u[~rejected])
-    return None if patterned or rejected.mean() > 0.3 else guess
+    # Two groups that were taken for one broad noise show in how close neighbours often are.
+    split = not problem.step and np.quantile(np.abs(np.diff(u)), 0.25) < 0.35
+    return None if patterned or split or rejected.mean() > 0.3 else guess
 
 
 def _merit(guess: Guess) -> tuple[bool, float]:
@@ -54,10 +61,10 @@ def _starts(problem: Problem) -> Iterator[Smooth]:
 
 
 def _quantile_spline(
-    smoother: Smoother, z: Floats, lam: float, level: float, values: Floats
+    smoother: Smoother, z: Floats, lam: float, level: float, values: Floats, steps: int = 6
 ) -> Smooth:
     """A few steps towards the quantile spline, at about the flexibility that lam has unweighted."""
-    for _ in range(6):
+    for _ in range(steps):
         residuals = z - values
         sizes = np.abs(residuals)
         corner = max(0.3 * np.partition(sizes, len(z) // 2)[len(z) // 2], 1e-9)
