@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dpd_app import filters, settings
-from dpd_app.dataset import ROW_NUMBER, Dataset, per_dataset, unused_name
+from dpd_app.dataset import ROW_NUMBER, Dataset, per_dataset, unused_name, with_second_predictor
 from dpd_core import InputError
 
 
@@ -44,6 +44,19 @@ def controls(whole: Dataset, prefix: str, wants_x: bool) -> Dataset:
                 for axis, name in offered.items()
             }  # fmt: skip
     return chosen(whole, Choice(x, y, tuple(name for name in logs if name and logs[name]), rows))
+
+
+def second_predictor(data: Dataset) -> Dataset:
+    """Draw the choice of a second predictor, if there are other columns, and return the data."""
+    others = [name for name in _of_kind(data, "Mbiuf") if name not in (data.x_name, data.y_name)]
+    if data.simulation or not others:
+        return data
+    name = settings.choice(
+        "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=210,
+        format_func=lambda name: "No second predictor" if name is None else name,
+        help="Fit a surface over x and this column.",
+    )  # fmt: skip
+    return data if name is None else with_second_predictor(data, name)
 
 
 def numeric_columns(data: Dataset) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dpd_app.cache import Cache
 from dpd_core.data import CurveSample, Sample
-from dpd_core.inputs import Floats, InputError
+from dpd_core.inputs import Floats
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,10 +48,10 @@ class Dataset:
         return self.frame[self.y_name].to_numpy(dtype=float, na_value=np.nan)
 
     @functools.cached_property
-    def x(self) -> np.ndarray:
-        """The x column: numbers or dates. With a second predictor, numbers of shape (n, 2)."""
+    def x(self) -> np.ndarray | pd.DataFrame:
+        """The x column: numbers or dates. With a second predictor, a table of the two."""
         columns = [self._column(name) for name in self.x_names]
-        return columns[0] if len(columns) == 1 else np.column_stack(columns)
+        return columns[0] if len(columns) == 1 else pd.DataFrame(dict(enumerate(columns)))
 
     @property
     def x_names(self) -> tuple[str, ...]:
@@ -98,8 +98,6 @@ def per_dataset(
 @per_dataset
 def with_second_predictor(data: Dataset, name: str) -> Dataset:
     """The same data with a further column as a predictor."""
-    if "M" in (data.x.dtype.kind, data.frame[name].dtype.kind):
-        raise InputError("With two predictors, both must be numbers, not dates.")
     return replace(data, x2_name=name, token=uuid.uuid4().hex, _caches={})
 
 

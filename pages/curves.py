@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dpd_app import export, page, settings, text
-from dpd_app.curves import options, views
+from dpd_app import columns, export, page, settings, text
+from dpd_app.curves import families, options, views
 from dpd_app.curves.fits import tuned
 from dpd_app.curves.sliders import contamination_sliders, tuning_sliders
 from dpd_app.export.curves import CurveExport
@@ -12,20 +12,25 @@ from dpd_app.live import Frame, Values, live_chart
 data = page.curve_data("Curves")
 
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    view = settings.switch(
-        "View", "curves_view", ["Fit", "Sensitivity", "Cross-validation"],
-        label_visibility="collapsed",
-    )  # fmt: skip
-    method = settings.switch("Method", "method", options.METHODS, label_visibility="collapsed")
+    left = st.container(horizontal=True, vertical_alignment="center", gap="medium", width="content")
+    st.space("stretch")
+    data = columns.second_predictor(data)
+    advanced = st.popover("Advanced", icon=":material/tune:", key="advanced")
+
+with left:
+    # Surfaces are drawn one method at a time, and cannot be laid over each other.
+    offered = ["Fit", "Cross-validation"] if data.x2_name else options.VIEWS
+    view = settings.switch("View", "curves_view", offered, label_visibility="collapsed")
+    offered = ["Spline", "Kernel"] if data.x2_name else list(options.METHODS)
+    method = settings.switch("Method", "method", offered, label_visibility="collapsed")
     has_band = settings.toggle(
-        "Uncertainty band", "band", disabled=view != "Fit",
+        "Uncertainty band", "band", disabled=view != "Fit" or bool(data.x2_name),
         help="How sure the robust curve is. Advanced has its kind and level.",
     )  # fmt: skip
-    st.space("stretch")
-    with st.popover("Advanced", icon=":material/tune:", key="advanced"), st.container(width=340):
-        methods = options.METHODS[method]
-        model = options.model_controls(methods[:1] if view == "Sensitivity" else methods)
-        band, level = options.band_controls()
+with advanced, st.container(width=340):
+    methods = options.METHODS[method]
+    model = options.model_controls(data, methods[:1] if view == "Sensitivity" else methods)
+    band, level = options.band_controls()
 
 
 def draw(values: Values) -> Frame:
@@ -47,6 +52,7 @@ with page.progress("Fitting…"):
 
 result = tuned(data, model, values)
 export.offer(CurveExport(result, band, level, has_band), view, lambda: draw(values))
+families.advise(data, result.fits[0])
 text.show_notes([*result.fits[0].notes, *data.notes])
 
 listing = st.expander("Outliers", key="outliers", on_change="rerun")
@@ -59,6 +65,8 @@ if listing.open:
         column_config={
             "row": number("Row", format="%d", help="As numbered in the file or on the Data page."),
             "x": data.x_name,
+            "x1": data.x_name,
+            "x2": data.x2_name,
             "y": data.y_name,
             "fit": number("Fit", format="%.5g"),
             "z": number("Distance in σ", format="%.1f", help="The standardised residual."),

@@ -10,6 +10,7 @@ from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Values
 from dpd_core.curves.result import Auto
 from dpd_core.plots.canvas import Canvas, visible_range
+from dpd_core.plots.surfaces import SurfaceCanvas
 from dpd_core.plots.tuning import SMOOTHING_NAMES
 
 
@@ -37,6 +38,11 @@ class Tuned:
         return _canvas(self.data, self.model)
 
     @property
+    def surface_canvas(self) -> SurfaceCanvas:
+        """The same for two predictors."""
+        return _surface_canvas(self.data, self.model)
+
+    @property
     def simulation(self) -> dpd.CurveSample | None:
         """The truth, when it is known."""
         return simulation_of(self.data)
@@ -59,8 +65,8 @@ def tuned(data: Dataset, model: Model, values: Values) -> Tuned:
 def automatic(data: Dataset, model: Model, method: str) -> dpd.CurveFit:
     """The fit that tunes itself."""
     if method == "spline":
-        return _spline(data, model.order, model.scale)
-    return _kernel(data, model.degree, model.kernel, model.scale)
+        return _spline(data, model.order, model.scale, model.family)
+    return _kernel(data, model.degree, model.kernel, model.scale, model.family)
 
 
 def simulation_of(data: Dataset) -> dpd.CurveSample | None:
@@ -69,13 +75,15 @@ def simulation_of(data: Dataset) -> dpd.CurveSample | None:
 
 
 @per_dataset
-def _spline(data: Dataset, order: int, scale: str | float) -> dpd.CurveFit:
-    return dpd.fit_spline(data.x, data.y, order=order, scale=scale)
+def _spline(data: Dataset, order: int, scale: str | float, family: str) -> dpd.CurveFit:
+    return dpd.fit_spline(data.x, data.y, order=order, scale=scale, family=family)
 
 
 @per_dataset
-def _kernel(data: Dataset, degree: int, kernel: str, scale: str | float) -> dpd.CurveFit:
-    return dpd.fit_kernel(data.x, data.y, degree=degree, kernel=kernel, scale=scale)
+def _kernel(
+    data: Dataset, degree: int, kernel: str, scale: str | float, family: str
+) -> dpd.CurveFit:
+    return dpd.fit_kernel(data.x, data.y, degree=degree, kernel=kernel, scale=scale, family=family)
 
 
 @per_dataset
@@ -98,6 +106,11 @@ def _canvas(data: Dataset, model: Model) -> Canvas:
     y_range = _y_range(replace(data.design, share=0)) if data.simulation else None
     fit = automatic(data, model, model.methods[0])
     return Canvas(fit, data.x_name or "x", data.y_name, y_range)
+
+
+@per_dataset
+def _surface_canvas(data: Dataset, model: Model) -> SurfaceCanvas:
+    return SurfaceCanvas(automatic(data, model, model.methods[0]), data.x_names, data.y_name)
 
 
 @functools.lru_cache

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from dpd_app import settings
+from dpd_app.curves import families
+from dpd_app.dataset import Dataset
 
+VIEWS = ["Fit", "Sensitivity", "Cross-validation"]
 METHODS = {"Both": ("spline", "kernel"), "Spline": ("spline",), "Kernel": ("kernel",)}
 _ORDERS = {1: "1: slope (broken line)", 2: "2: curvature (cubic)", 3: "3: its change (quintic)"}
 _DEGREES = {0: "0: constant", 1: "1: line", 2: "2: parabola"}
@@ -25,12 +28,15 @@ class Model:
     kernel: str = "gaussian"
     scale: str | float = "auto"
     twins_tune_themselves: bool = False
+    family: str = "normal"
 
 
-def model_controls(methods: tuple[str, ...]) -> Model:
+def model_controls(data: Dataset, methods: tuple[str, ...]) -> Model:
     """Draw the advanced controls of the fit."""
+    family = families.control(data)
+    is_surface = data.x2_name is not None
     order = settings.choice(
-        "Spline penalty", "order", _ORDERS, Model.order,
+        "Spline penalty", "order", [2] if is_surface else _ORDERS, Model.order, disabled=is_surface,
         format_func=_ORDERS.get, help="The derivative of the curve that λ holds down.",
     )  # fmt: skip
     degree = settings.choice(
@@ -41,15 +47,16 @@ def model_controls(methods: tuple[str, ...]) -> Model:
         "Kernel", "kernel", ["gaussian", "epanechnikov", "tricube"],
         format_func=str.capitalize, help="The shape of the local window.",
     )  # fmt: skip
+    can_vary = family in ("normal", "student-t") and not is_surface
     scale = settings.choice(
-        "Noise level", "scale", _SCALES,
+        "Noise level", "scale", _SCALES if can_vary else ["auto"], disabled=not can_vary,
         format_func=_SCALES.get, help="Outliers are judged against the noise at their x.",
     )  # fmt: skip
     own = settings.toggle(
         "Least squares picks its own smoothness", "twins_tune",
         help="Otherwise it shares your λ and bandwidth, so that only α sets it apart.",
     )  # fmt: skip
-    return Model(methods, order, degree, kernel, scale, own)
+    return Model(methods, order, degree, kernel, scale, own, family)
 
 
 def band_controls() -> tuple[str, float]:

@@ -7,13 +7,23 @@ from dpd_app.curves.fits import Tuned, automatic, simulation_of
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Frame, Readout
-from dpd_core.plots.curves import LOOKS, curve_figure, pull_sentence, true_error, typical_miss
+from dpd_core.plots.curves import (
+    LOOKS,
+    classical,
+    curve_figure,
+    pull_sentence,
+    true_error,
+    typical_miss,
+)
 from dpd_core.plots.style import rounded
+from dpd_core.plots.surfaces import surface_figure
 from dpd_core.plots.tuning import cross_validation_figure, sensitivity_figure, smoothing_text
 
 
 def fit_view(tuned: Tuned, band: str | None = None, level: float = 0.95) -> Frame:
     """The robust curves and their least-squares twins over the data."""
+    if tuned.data.x2_name:
+        return _surface_view(tuned)
     fits, twins, canvas = tuned.fits, tuned.twins, tuned.canvas
     truth = tuned.simulation.truth if tuned.simulation else None
     figure = curve_figure(*fits, twins=twins, truth=truth, band=band, level=level, canvas=canvas)
@@ -54,6 +64,12 @@ def outlier_table(tuned: Tuned) -> pd.DataFrame:
     return table.assign(row=tuned.data.frame.index[table["row"]])
 
 
+def _surface_view(tuned: Tuned) -> Frame:
+    fit, twin, canvas = tuned.fits[0], tuned.twins[0], tuned.surface_canvas
+    sentence = pull_sentence(fit, twin, canvas)
+    return Frame(surface_figure(fit, twin, canvas), sentence, _readouts(tuned), tuned.automatic)
+
+
 def _readouts(tuned: Tuned) -> list[Readout]:
     """Each curve's error against the truth, or else its typical distance from the points."""
     first, simulation = tuned.fits[0], tuned.simulation
@@ -72,9 +88,13 @@ def _readouts(tuned: Tuned) -> list[Readout]:
         look = LOOKS[fit.method]
         readouts += [
             Readout(look.name, error(fit), look.colour),
-            Readout("least squares", error(twin), look.twin_colour),
+            Readout(classical(twin), error(twin), look.twin_colour),
         ]
-    return readouts if simulation else [*readouts, Readout("Noise σ", rounded(first.scale))]
+    return (
+        readouts
+        if simulation or classical(first) != "least squares"
+        else [*readouts, Readout("Noise σ", rounded(first.scale))]
+    )
 
 
 @per_dataset

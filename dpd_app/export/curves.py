@@ -17,8 +17,6 @@ from dpd_app.live import Frame
 from dpd_core.plots.curves import LOOKS
 from dpd_core.plots.tuning import SMOOTHING_NAMES
 
-EXACT_ROWS = 5000
-SURFACE_STEPS = 60
 _TITLES = {
     "alpha": "Robustness α",
     "lam": "Smoothness λ",
@@ -72,7 +70,10 @@ class CurveExport(Export):
         """The user's rows. Results are empty where a row was dropped."""
         results: dict[str, np.ndarray] = {}
         for fit, twin in zip(self.tuned.fits, self.tuned.twins, strict=True):
-            band = {name: fit.fitted + reach for name, reach in self._reach_at_rows(fit).items()}
+            band = {
+                name: np.where(np.isnan(fit.fitted), np.nan, end)
+                for name, end in self._band(fit, self.data.x).items()
+            }
             own = {"fit": fit.fitted, **band, "weight": fit.weights, "outlier": fit.is_outlier}
             own["least_squares"] = twin.fitted
             results |= {f"{fit.method}_{name}": cells for name, cells in own.items()}
@@ -88,7 +89,7 @@ class CurveExport(Export):
             results |= {f"{fit.method}_{name}": cells for name, cells in own.items()}
         if simulation := self.tuned.simulation:
             results["truth"] = simulation.truth(x)
-        return joined(pd.DataFrame(x, columns=list(self.data.x_names)), results)
+        return joined(pd.DataFrame(x).set_axis(self.data.x_names, axis=1), results)
 
     def code(self) -> list[str]:
         fits, lines = self.tuned.fits, []
@@ -122,30 +123,13 @@ class CurveExport(Export):
         fields = {name: value for name, value in asdict(self.tuned.model).items() if name in taken}
         return {"alpha": fit.alpha, SMOOTHING_NAMES[fit.method]: fit.smoothing} | fields
 
-    def _band(self, fit: dpd.CurveFit, x: np.ndarray) -> dict[str, np.ndarray]:
+    def _band(self, fit: dpd.CurveFit, x: np.ndarray | pd.DataFrame) -> dict[str, np.ndarray]:
         names = (f"{end}_{100 * self.level:g}_{self.band}" for end in ("lower", "upper"))
         return dict(zip(names, fit.band(x, self.level, self.band), strict=True))
 
-    def _reach_at_rows(self, fit: dpd.CurveFit) -> dict[str, np.ndarray]:
-        """From the curve to each end of the band. It changes slowly, so many rows interpolate."""
-
-        def reach(x: np.ndarray) -> dict[str, np.ndarray]:
-            centre = fit.predict(x)
-            return {name: end - centre for name, end in self._band(fit, x).items()}
-
-        if len(fit.y) <= EXACT_ROWS or self.data.x2_name:
-            return reach(self.data.x)
-        canvas = self.tuned.canvas
-        at, ranks = canvas.axis.numbers, np.linspace(0, 1, 2000)
-        knots = np.union1d(canvas.grid, np.quantile(at[~np.isnan(fit.fitted)], ranks))
-        known = reach(canvas.axis.from_numbers(knots))
-        return {name: np.interp(at, knots, values) for name, values in known.items()}
-
-    def _grid_x(self) -> np.ndarray:
-        x = self.data.x[~np.isnan(self.tuned.fits[0].fitted)]
-        if x.ndim == 2:
-            sides = np.linspace(x.min(axis=0), x.max(axis=0), SURFACE_STEPS).T
-            return np.column_stack([side.ravel() for side in np.meshgrid(*sides)])
+    def _grid_x(self) -> np.ndarray | pd.DataFrame:
+        if self.data.x2_name:
+            return self.tuned.surface_canvas.grid_x
         grid = self.tuned.canvas.grid_x
         if isinstance(grid, pd.DatetimeIndex) and grid[1] - grid[0] > pd.Timedelta(seconds=10):
             grid = grid.round("s")

@@ -30,5 +30,10 @@ def _columns(data: Dataset) -> list[str]:
     xs = ["frame.index" if name == ROW_NUMBER else f"frame[{name!r}]" for name in data.x_names]
     lines = [f"y = frame[{data.y_name!r}]"]
     if xs:
-        lines.insert(0, f"x = {xs[0]}" if len(xs) == 1 else f"x = np.c_[{', '.join(xs)}]")
+        lines.insert(
+            0,
+            f"x = {xs[0]}"
+            if len(xs) == 1
+            else f"x = pd.DataFrame({{'x1': {xs[0]}, 'x2': {xs[1]}}})",
+        )
     return lines

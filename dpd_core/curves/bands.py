@@ -8,6 +8,7 @@ from scipy import special
 from dpd_core.curves.context import Context
 from dpd_core.curves.method import Method
 from dpd_core.curves.points import Curve
+from dpd_core.curves.thinning import through_some
 from dpd_core.curves.tuning import noise_level
 from dpd_core.inputs import Floats
 
@@ -59,18 +60,27 @@ class Bands:
     def _centre_and_error(self, t: Floats, eta: Floats) -> tuple[Floats, Floats]:
         """On the link scale, the root of the pilot's squared error plus the fit's squared distance
         from it, or of the fit's own variance where that is larger."""
-        pilot, cloud = self.context.pilot, self.method.cloud
-        mean, unit = pilot.curve(t), pilot.sigma**2 * pilot.persistence
-        variance = SAMPLING * unit * pilot.curve.variance_at(t) + BIAS * pilot.curve.bias_at(t) ** 2
-        own = self.method.linear(self.alpha, self.smoothing, t, cloud.pilot).variance
-        own *= noise_level(pilot, cloud.family, self.alpha, cloud.sigma)
-        if cloud.shape is None:
-            own *= pilot.shape(t) ** 2
+        pilot = self.context.pilot
+        mean, most = pilot.curve(t), int(max(5000, 10 * pilot.curve.edf) / t.ndim)
+        variance, own = (
+            through_some(each, t, most) for each in (self._pilot_error, self._variance)
+        )
         if self.context.counts:
             # Amid zeros a local fit runs far down the link scale, though its mean hardly moves.
             eta = np.clip(eta, mean - np.sqrt(variance), mean + np.sqrt(variance))
             own = np.minimum(own, 2 * variance)
         return eta, np.sqrt(np.maximum(variance + (eta - mean) ** 2, own))
+
+    def _pilot_error(self, t: Floats) -> Floats:
+        pilot = self.context.pilot
+        variance = pilot.sigma**2 * pilot.persistence * pilot.curve.variance_at(t)
+        return SAMPLING * variance + BIAS * pilot.curve.bias_at(t) ** 2
+
+    def _variance(self, t: Floats) -> Floats:
+        pilot, cloud = self.context.pilot, self.method.cloud
+        variance = self.method.linear(self.alpha, self.smoothing, t, cloud.pilot).variance
+        variance *= noise_level(pilot, cloud.family, self.alpha, cloud.sigma)
+        return variance * pilot.shape(t) ** 2 if cloud.shape is None else variance
 
     def _observed_reach(self, level: float, normal: Floats) -> Floats:
         """Quantiles of the retained residuals, leaning on the normal's where few lie beyond."""

@@ -1,7 +1,10 @@
 """Choosing some of the sorted points to stand for all."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from dpd_core.inputs import Floats
 
@@ -26,3 +29,15 @@ def spread(t: Floats, most: int) -> NDArray[np.intp]:
     later = np.searchsorted(picks, after)
     sparse = t[picks[later]] - t[picks[later - 1]] > 1.1 * (t[-1] - t[0]) / cells
     return np.unique(np.concatenate([picks, after[sparse], after[sparse] - 1]))
+
+
+def through_some(function: Callable[[Floats], Floats], t: Floats, most: int) -> Floats:
+    """A slowly changing function at t, in any order, from its values at about `most` of them."""
+    if len(t) <= most:
+        return function(t)
+    if t.ndim == 2:
+        probes = evenly(t, most)
+        return function(probes)[KDTree(probes).query(t)[1]]
+    ordered = np.sort(t)
+    probes = np.unique(ordered[spread(ordered, most)])
+    return np.interp(t, probes, function(probes))

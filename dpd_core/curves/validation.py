@@ -1,22 +1,18 @@
 """Leverage, and the robust leave-one-out error that follows from it."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from dpd_core.curves.method import Method
-from dpd_core.curves.thinning import spread
+from dpd_core.curves.thinning import through_some
 from dpd_core.inputs import Floats
 
 
 def leverage(method: Method, alpha: float, smoothing: float) -> tuple[Floats, Floats]:
     """Each point's leverage, and how far a unit pull on it moves the curve there."""
     points, family = method.cloud.points, method.cloud.family
-    probes = np.unique(points.t[spread(points.t, 300)], axis=0)
-    reach = method.linear(alpha, smoothing, probes, method.cloud.pilot).reach
-    if probes.ndim == 1:
-        reach = points.mass * np.interp(points.t, probes, reach)
-    else:
-        reach = reach[KDTree(probes).query(points.t)[1]]
+    reach = points.mass * through_some(
+        lambda t: method.linear(alpha, smoothing, t, method.cloud.pilot).reach, points.t, 300
+    )
     stiffness = family.stiffness(points.z, points.start, points.sigma, alpha)
     return np.minimum(stiffness * reach, 1), reach
 

@@ -1,7 +1,7 @@
 """Fitted curves over their data, and a sentence on what the robustness did."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,24 +12,25 @@ from dpd_core.plots import style
 from dpd_core.plots.canvas import Canvas
 
 
+class Drawn(Protocol):
+    def curve(self, fit: CurveFit) -> Floats:
+        """The fit, wherever it is drawn."""
+
+
 class Look(NamedTuple):
     """How a method and its least-squares twin appear everywhere."""
 
     name: str
     colour: str
-    twin_name: str
     twin_colour: str
     smoothing: str
 
 
 LOOKS = {
-    "spline": Look(
-        "DPD-P1 spline", style.SPLINE, "Least-squares spline", style.LEAST_SQUARES, "Smoothness λ"
-    ),
+    "spline": Look("DPD-P1 spline", style.SPLINE, style.LEAST_SQUARES, "Smoothness λ"),
     "kernel": Look(
         "DPD-P2 kernel",
         style.KERNEL,
-        "Least-squares kernel",
         style.KERNEL_LEAST_SQUARES,
         "Bandwidth",
     ),
@@ -79,31 +80,41 @@ def truth_line(truth: Callable[[Floats], Floats], canvas: Canvas) -> style.Trace
     return style.line(canvas.grid, truth(canvas.grid_x), "Truth", style.TRUTH, dash="dot", width=2)
 
 
-def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Canvas | None = None) -> str:
+def classical(fit: CurveFit) -> str:
+    """The name of the fit's twin at α = 0."""
+    return "maximum likelihood" if fit.family in ("poisson", "bernoulli") else "least squares"
+
+
+def twin_name(twin: CurveFit) -> str:
+    """What a legend calls a twin, such as "Least-squares spline"."""
+    return f"{classical(twin).capitalize().replace(' ', '-')} {twin.method}"
+
+
+def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Drawn | None = None) -> str:
     """How far the outliers pull least squares, and how much they still count in `fit`."""
-    canvas = canvas or Canvas(fit)
+    canvas, other = canvas or Canvas(fit), classical(fit)
     gaps = canvas.curve(twin) - canvas.curve(fit)
     gap = gaps[np.abs(gaps).argmax()]
     size, count = style.rounded(abs(gap)), int(fit.is_outlier.sum())
     points = "1 point" if count == 1 else f"{count:,} points"
 
     if fit.alpha == 0 and abs(gap) <= 0.01 * fit.scale:
-        return "At α = 0 every point counts in full, so the robust fit is least squares."
+        return f"At α = 0 every point counts in full, so the robust fit is {other}."
     if not count:
-        return f"No point stands out as an outlier, and least squares differs by at most {size}."
+        return f"No point stands out as an outlier, and {other} differs by at most {size}."
     kept = fit.weights[fit.is_outlier].mean()
     if kept > 0.15:
         return (
             f"The robust fit still gives {kept:.0%} weight to the {points} far from it, "
-            f"and differs from least squares by at most {size}."
+            f"and differs from {other} by at most {size}."
         )
     if fit.scale_varies:  # the twin also differs by giving noisy stretches their full weight
         return (
             f"The robust fit sets aside {points} and allows for noise that varies; "
-            f"least squares lies as much as {size} {'above' if gap > 0 else 'below'} it."
+            f"{other} lies as much as {size} {'above' if gap > 0 else 'below'} it."
         )
     return (
-        f"Least squares is pulled {'up' if gap > 0 else 'down'} as much as {size} "
+        f"{other.capitalize()} is pulled {'up' if gap > 0 else 'down'} as much as {size} "
         f"by {points} that the robust fit sets aside."
     )
 
@@ -120,7 +131,7 @@ def typical_miss(fit: CurveFit) -> float:
 
 def _twin_line(twin: CurveFit, canvas: Canvas) -> style.Trace:
     look, dash = LOOKS[twin.method], "9px,5px" if twin.method == "spline" else "4px,4px"
-    return style.line(canvas.grid, canvas.curve(twin), look.twin_name, look.twin_colour, dash=dash)
+    return style.line(canvas.grid, canvas.curve(twin), twin_name(twin), look.twin_colour, dash=dash)
 
 
 def _band(fit: CurveFit, canvas: Canvas, kind: str, level: float) -> style.Trace:

@@ -107,7 +107,9 @@ def cross_validation_figure(
 def smoothing_text(fit: CurveFit, smoothing: float) -> str:
     """A value of λ or of the bandwidth, with the degrees of freedom that it gives."""
     value = f"{smoothing:.2g}" if fit.method == "spline" else style.rounded(smoothing)
-    if fit.method == "kernel" and holds_dates(fit.x):
+    if fit.method == "kernel" and fit.predictors == 2:
+        value += " sd"
+    elif fit.method == "kernel" and holds_dates(fit.x):
         value += " days"
     return f"{value} ({fit.edf_at(smoothing):,.1f} degrees of freedom)"
 

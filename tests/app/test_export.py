@@ -94,10 +94,22 @@ def test_curves(take, settings):
     assert errors == [readout["value"] for readout in result.shown["readouts"][1:5]]
 
 
-def test_the_band_of_many_rows_is_close_to_the_exact_one(take):
-    result = take("curves", curve_n=10_000, curve_curve="peak", method="Spline")
-    upper, spline = table(result, "rows").filter(like="upper").squeeze(), result.names["spline"]
-    np.testing.assert_allclose(upper - spline.fitted, result.names["upper"] - spline.fitted, 0.01)
+def counts_file():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=300), "dose": rng.random(300)})
+    return frame.assign(hits=rng.poisson(3 + 5 * frame.dose)).to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("second", [None, "dose"])
+@pytest.mark.parametrize("method", ["Spline", "Kernel"])
+def test_counts_and_surfaces(take, second, method):
+    settings = {"file_x": "day", "file_y": "hits", "file_x2": second, "curve_family": "poisson"}
+    result = take("curves", file=counts_file(), method=method, **settings)
+    fit, grid = result.names[method.lower()], table(result, "grid")
+    assert (fit.family, fit.predictors) == ("poisson", 2 if second else 1)
+    np.testing.assert_allclose(table(result, "rows")[f"{fit.method}_fit"], fit.fitted, rtol=1e-9)
+    x = grid.iloc[:, : fit.predictors].assign(day=pd.to_datetime(grid.day, format="ISO8601"))
+    np.testing.assert_allclose(grid[f"{fit.method}_fit"], fit.predict(x), rtol=1e-6)
 
 
 @pytest.mark.parametrize(
