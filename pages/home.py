@@ -16,7 +16,7 @@ WAYS_ON = {
     "curves": ("Explore", "Change the smoothness and the contamination."),
     "learn": ("Learn", "Six short lessons on what robustness does."),
 }
-PLAIN_NAMES = {LOOKS["spline"].name: "Robust fit", LOOKS["spline"].twin_name: "Least squares"}
+PLAIN_NAMES = {LOOKS["spline"].name: "Robust fit", "Least-squares spline": "Least squares"}
 
 st.title("DPD Explorer: see what outliers do to your answer", anchor=False)
 

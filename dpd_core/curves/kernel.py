@@ -132,5 +132,5 @@ class Kernel:
 
 
 def _support(variance: Floats, most: Floats) -> Floats:
-    """The local fit's share in the value: 1 up to two thirds of the most variance, then down to 0."""
+    """The local fit's share in the value, which falls to 0 as its variance nears the most."""
     return np.clip(MOST_VARIANCE * (1 - variance / most), 0, 1)

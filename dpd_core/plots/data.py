@@ -23,7 +23,7 @@ def scatter_figure(
     y = as_column(y, "y")
     planted = simulation.is_outlier if simulation else np.zeros(y.size, dtype=bool)
     drawn = style.thin(axis.numbers, y, keep=planted | _far_out(y))
-    groups = [
+    groups: list[tuple[str, np.ndarray, style.Trace]] = [
         ("Data", drawn[~planted[drawn]], {"color": style.DATA, "opacity": 0.7}),
         ("Planted outliers", drawn[planted[drawn]], {"color": style.OUTLIER, "symbol": "diamond"}),
     ]

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from dpd_core import CurveFit, CurveSample, CurveStudy
 from dpd_core.inputs import Floats
 from dpd_core.plots import style
-from dpd_core.plots.curves import LOOKS
+from dpd_core.plots.curves import LOOKS, twin_name
 from dpd_core.plots.panels import Panel, panel_figure
 from dpd_core.plots.studies import percent
 
@@ -32,7 +32,7 @@ class Trial:
                 style.translucent(look.colour, 0.7), width=1.2, hoverinfo="skip",
             ),
             style.line(
-                grid, self.least_squares.predict(grid), look.twin_name, look.twin_colour,
+                grid, self.least_squares.predict(grid), twin_name(self.least_squares), look.twin_colour,
                 dash="7px,4px", width=2.5,
             ),
         ]  # fmt: skip

@@ -39,7 +39,7 @@ class SurfaceCanvas:
         self.grid_x = pd.DataFrame({i: axis.from_numbers(x) for i, (axis, x) in enumerate(columns)})
         self._surfaces: WeakKeyDictionary[CurveFit, Floats] = WeakKeyDictionary()
 
-        self.rows = style.thin(*self.points.T, keep=fit.is_outlier, limit=MOST_MARKERS)
+        self.rows = style.thin(self.points[:, 0], self.points[:, 1], fit.is_outlier, MOST_MARKERS)
         self.count = len(used)
         # One wild value can send least squares anywhere, so the robust fit bounds the colours.
         robust, classical = self.curve(fit), self.curve(fit.least_squares())
@@ -124,30 +124,15 @@ def _map(fit: CurveFit, canvas: SurfaceCanvas) -> style.Trace:
 
 
 def _points(fit: CurveFit, canvas: SurfaceCanvas) -> list[style.Trace]:
-    flagged = fit.is_outlier[canvas.rows]
-    drawn = f" ({canvas.rows.size:,} of {canvas.count:,} drawn)" * (canvas.rows.size < canvas.count)
-    looks = (
-        (
-            ~flagged,
-            "Data" + drawn,
-            {"size": 4, "color": "white", "line": {"color": "#333", "width": 0.7}},
-        ),
-        (
-            flagged,
-            "Outliers",
-            {
-                "size": 8,
-                "symbol": "x",
-                "color": style.OUTLIER,
-                "line": {"color": "black", "width": 0.7},
-            },
-        ),
-    )
+    def markers(rows: np.ndarray, name: str, **look: Any) -> style.Trace:
+        x1, x2 = canvas.points[rows].T
+        trace = style.markers(x1, x2, name, line={"color": "#222", "width": 0.7}, **look)
+        hover = "%{x}, %{y}<br>value %{customdata}<extra></extra>"
+        return trace | {"customdata": fit.y[rows], "hovertemplate": hover}
+
+    rows, flagged = canvas.rows, fit.is_outlier[canvas.rows]
+    drawn = f" ({rows.size:,} of {canvas.count:,} drawn)" if rows.size < canvas.count else ""
     return [
-        style.markers(*canvas.points[canvas.rows[chosen]].T, name, **look)
-        | {
-            "customdata": fit.y[canvas.rows[chosen]],
-            "hovertemplate": "%{x}, %{y}<br>value %{customdata}<extra></extra>",
-        }
-        for chosen, name, look in looks
+        markers(rows[~flagged], "Data" + drawn, size=4, color="white"),
+        markers(rows[flagged], "Outliers", size=8, symbol="x", color=style.OUTLIER),
     ]
