@@ -52,8 +52,8 @@ def second_predictor(data: Dataset) -> Dataset:
     if data.simulation or not others:
         return data
     name = settings.choice(
-        "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=210,
-        format_func=lambda name: "No second predictor" if name is None else name,
+        "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=240,
+        format_func=lambda name: "No second predictor" if name is None else f"Second predictor: {name}",
         help="Fit a surface over x and this column.",
     )  # fmt: skip
     return data if name is None else with_second_predictor(data, name)

@@ -141,7 +141,8 @@ class CurveFit:
         """From clearly too rough to nearly a polynomial: the ends of a logarithmic slider."""
         method, n = self._context.method(1), len(self._sample.t)
         roughest = min(max(8 / self.predictors**1.5 * self._context.pilot.curve.edf, 60), 0.7 * n)
-        low, high = (method.smoothing_for(edf) * self._unit for edf in (roughest, 0))
+        stiffest = 3.7 if (self.method, self.predictors) == ("spline", 2) else 0
+        low, high = (method.smoothing_for(edf) * self._unit for edf in (roughest, stiffest))
         high *= 0.3 if self.method == "kernel" else 1
         return min(low, self.smoothing / 2), max(high, self.smoothing * 2)
 

@@ -126,13 +126,13 @@ def _map(fit: CurveFit, canvas: SurfaceCanvas) -> style.Trace:
 def _points(fit: CurveFit, canvas: SurfaceCanvas) -> list[style.Trace]:
     def markers(rows: np.ndarray, name: str, **look: Any) -> style.Trace:
         x1, x2 = canvas.points[rows].T
-        trace = style.markers(x1, x2, name, line={"color": "#222", "width": 0.7}, **look)
+        trace = style.markers(x1, x2, name, line={"color": "#222", "width": 0.5}, **look)
         hover = "%{x}, %{y}<br>value %{customdata}<extra></extra>"
         return trace | {"customdata": fit.y[rows], "hovertemplate": hover}
 
     rows, flagged = canvas.rows, fit.is_outlier[canvas.rows]
     drawn = f" ({rows.size:,} of {canvas.count:,} drawn)" if rows.size < canvas.count else ""
     return [
-        markers(rows[~flagged], "Data" + drawn, size=4, color="white"),
-        markers(rows[flagged], "Outliers", size=8, symbol="x", color=style.OUTLIER),
+        markers(rows[~flagged], "Data" + drawn, size=3, color="white", opacity=0.7),
+        markers(rows[flagged], "Outliers", size=6, symbol="x", color=style.OUTLIER),
     ]
