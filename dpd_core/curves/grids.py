@@ -11,6 +11,7 @@ from dpd_core.inputs import Floats
 
 SolveAt = Callable[[Floats], tuple[Floats, bool]]
 MOST_POSITIONS = 5000  # to solve one by one
+FEW = 6  # points between two nodes
 GRID_TOLERANCE = 0.004  # of σ
 
 
@@ -32,25 +33,31 @@ def along_grid(solve_at: SolveAt, t: Floats, bandwidth: float, unit: Curve) -> S
     trial = (nodes[1:] + nodes[:-1]) / 2
     values, converged = solve_at(np.append(nodes, trial))
     values, found = np.split(values, [len(nodes)])
-    most = 5 * len(nodes) + 500
+    most, unsure = 5 * len(nodes) + 500, [np.array([[-np.inf, 1], [0, np.inf]])]
     for remaining in reversed(range(9)):
         error = np.abs(CubicSpline(nodes, values)(trial) - found)
         missed = trial[error > GRID_TOLERANCE * unit(trial) + 1e-9]
         order = np.argsort(np.append(nodes, trial))
         nodes, values = np.append(nodes, trial)[order], np.append(values, found)[order]
+        ends = nodes[np.searchsorted(nodes, missed) + np.array([[-1], [1]])]
+        # Among few points the curve has kinks, and each position is cheap to solve when asked for.
+        sparse = np.diff(np.searchsorted(t, ends), axis=0)[0] <= FEW
+        unsure.append(ends[:, sparse])
         # A fit far too stiff for its data jumps all the time, and no grid would follow that.
-        if not missed.size or not remaining or len(nodes) > most:
+        if sparse.all() or not remaining or len(nodes) > most:
             break
-        at = np.searchsorted(nodes, missed)
-        trial = (np.append(nodes[at - 1], nodes[at + 1]) + np.tile(missed, 2)) / 2
+        trial = ((ends + missed) / 2)[:, ~sparse].ravel()
         found, settled = solve_at(trial)
         converged &= settled
     interpolant = CubicSpline(nodes, values)
+    lows, highs = np.sort(np.hstack(unsure))
 
     def curve(t: Floats) -> Floats:
         result = interpolant(t)
-        if (beyond := (t < 0) | (t > 1)).any():
-            result[beyond] = solve_at(t[beyond])[0]
+        some = np.flatnonzero((t < highs[0]) | (t > lows[1]))
+        some = some[t[some] < highs[np.searchsorted(lows, t[some]) - 1]]
+        if some.size:
+            result[some] = solve_at(t[some])[0]
         return result
 
     return Solution(curve, converged)

@@ -73,8 +73,10 @@ class Cloud:
             return rows
         # Far from the pilot, cells grow taller.
         u = self.family.standardise(self.z, self.start, rows.sigma)
-        level = LEVELS * u / (LEVELS * grain + np.abs(u)) + LEVELS
-        cell = column * (2 * LEVELS + 1) + level.astype(np.intp)
+        u /= np.abs(u) / LEVELS + grain
+        u += LEVELS
+        cell = u.astype(np.intp)
+        cell += column * (2 * LEVELS + 1)
 
         weights = None if self.shape is None else rows.mass
         mass = np.bincount(cell, weights)

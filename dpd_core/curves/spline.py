@@ -102,7 +102,7 @@ class Spline:
         return problem, self.family.stiffness(points.z, points.start, points.sigma, alpha)
 
     def _lay_out(self, count: int, grain: float) -> tuple[Design, Points]:
-        points = self.cloud.binned(lambda t: 2 * self.space.in_knots(t, count), grain)
+        points = self.cloud.binned(lambda t: 1.5 * self.space.in_knots(t, count), grain)
         return self._basis(count).design(points.t), points
 
 
