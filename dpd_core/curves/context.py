@@ -26,6 +26,9 @@ class Context:
     make_method: Callable[[Cloud], Method]
     _methods: dict[tuple[bool, Family], Method] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_methods": {}}  # they hold caches, which do not pickle
+
     @property
     def pilot(self) -> Pilot:
         return self.start.pilot

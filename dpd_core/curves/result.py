@@ -33,7 +33,7 @@ class CurveFit:
         smoothing: float | timedelta | Auto,
         classical: bool = False,
     ) -> None:
-        self._context, self._sample = context, context.sample
+        self._context, self._sample, self._classical = context, context.sample, classical
         self.x, self.y = self._sample.x, self._sample.y
         self.alpha = context.best_alpha if _is_auto(alpha) else check_number(alpha, "alpha", 0, 1)
         self._method = context.method(self.alpha, classical)
@@ -163,6 +163,9 @@ class CurveFit:
                 )
             )
         return pd.DataFrame(rows, columns=["smoothing", "edf", "score"])
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return CurveFit, (self._context, self.alpha, self.smoothing, self._classical)
 
     def __repr__(self) -> str:
         name = "lam" if self.method == "spline" else "bandwidth"

@@ -1,5 +1,7 @@
 """What must not change the curve: units, types, row order, missing rows, earlier fits."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -116,3 +118,12 @@ def test_extreme_smoothing_gives_finite_values(smooth, wave, smoothing, n):
     x, y, _ = wave(n)
     fit = smooth(x, y, 0.3, smoothing)
     assert np.isfinite([fit.fitted, *fit.band(x)]).all()
+
+
+def test_a_pickled_fit_is_the_same_fit(smooth, wave):
+    x, y, _ = wave(3000)
+    fit = smooth(x, y * (0.2 + x))
+    for each in (fit, fit.least_squares()):
+        copy = pickle.loads(pickle.dumps(each))
+        np.testing.assert_array_equal(copy.fitted, each.fitted)
+        np.testing.assert_array_equal(copy.band(x[:5]), each.band(x[:5]))
