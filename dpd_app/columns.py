@@ -53,7 +53,7 @@ def second_predictor(data: Dataset) -> Dataset:
         return data
     name = settings.choice(
         "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=240,
-        format_func=lambda name: "No second predictor" if name is None else f"Second predictor: {name}",
+        format_func=lambda name: f"Second predictor: {name}" if name else "No second predictor",
         help="Fit a surface over x and this column.",
     )  # fmt: skip
     return data if name is None else with_second_predictor(data, name)

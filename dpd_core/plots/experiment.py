@@ -32,8 +32,8 @@ class Trial:
                 style.translucent(look.colour, 0.7), width=1.2, hoverinfo="skip",
             ),
             style.line(
-                grid, self.least_squares.predict(grid), twin_name(self.least_squares), look.twin_colour,
-                dash="7px,4px", width=2.5,
+                grid, self.least_squares.predict(grid), twin_name(self.least_squares),
+                look.twin_colour, dash="7px,4px", width=2.5,
             ),
         ]  # fmt: skip
 
