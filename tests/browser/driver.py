@@ -13,11 +13,13 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
-# True once the page's script has ended and every live chart shows its sliders' values.
+# True once the page's script has ended and every live chart shows its sliders' values. A chart's
+# place holds a skeleton, then nothing, until its scripts have loaded.
 _IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.querySelector('.live-chart, [data-testid=stAlert]')
     && !document.querySelector('[data-testid^=stBidiComponent]:not(:has(.live-chart))')
-    && !document.querySelector('[data-stale=true], .live-chart:not([aria-busy=false])')"""
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+    && !document.querySelector('.live-chart:not([aria-busy=false])')"""
 
 
 def free_port():
@@ -32,8 +34,15 @@ def is_listening(host, port):
 
 
 @contextlib.contextmanager
-def serving(command, port, host="127.0.0.1", env=None, **options):
+def serving(command, port, host="127.0.0.1", **options):
     """Run a command that listens on the port, and give its address."""
+    with running(command, port, host, **options):
+        yield f"http://{host}:{port}"
+
+
+@contextlib.contextmanager
+def running(command, port, host="127.0.0.1", env=None, **options):
+    """The same, but give its process."""
     process = subprocess.Popen(command, env=os.environ | (env or {}), **options)
     try:
         deadline = time.monotonic() + 90
@@ -41,7 +50,7 @@ def serving(command, port, host="127.0.0.1", env=None, **options):
             assert process.poll() is None, "the server stopped"
             assert time.monotonic() < deadline, "the server did not start"
             time.sleep(0.1)
-        yield f"http://{host}:{port}"
+        yield process
     finally:
         process.kill()
         process.wait()
