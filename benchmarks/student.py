@@ -1,4 +1,4 @@
-"""A user without a browser: sends the dashboard's server what a browser would, and waits as long."""
+"""A user without a browser: sends the server what a browser would, and waits as long."""
 
 import asyncio
 import contextlib
