@@ -34,11 +34,6 @@ def describe(data: Dataset) -> str:
     return f"{data.title} · {shown} · {size}"
 
 
-def exists(name: str) -> bool:
-    """Whether there is a page of this name."""
-    return navigation.find(name) is not None
-
-
 @contextmanager
 def progress(doing: str) -> Iterator[None]:
     """Show a spinner while slow work runs, without moving or remounting what the work draws."""

@@ -12,8 +12,6 @@ from dpd_core.plots.axes import XAxis
 
 # The y axis follows outliers for this many times the height of the other points.
 REACH = 2.0
-# Far points fade to rings instead of vanishing.
-_SHADES = [[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.7)]]
 
 
 class Canvas:
@@ -57,13 +55,7 @@ class Canvas:
             name += f" ({drawn:,} of {self.count:,} drawn)"
         look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.5)}
         if weights is not None:
-            look = {
-                "color": np.round(weights[self.rows], 2).astype(np.float32),
-                "colorscale": _SHADES,
-                "cmin": 0,
-                "cmax": 1,
-                "line": {"color": style.DATA, "width": 1},
-            }
+            look = style.shaded(weights[self.rows])
         x, size = self.axis.numbers, style.marker_size(drawn)
         cloud = style.markers(x[self.rows], self.y[self.rows], name, size=size, **look)
         weight = "" if weights is None else "<br>weight %{marker.color:.2f}"

@@ -99,6 +99,17 @@ def markers(x: ArrayLike, y: ArrayLike, name: str, **marker: Any) -> Trace:
     }
 
 
+def shaded(weights: ArrayLike, opacity: float = 0.7, ring: float = 1) -> dict[str, Any]:
+    """Marker attributes that fill each point by its weight, so that far ones fade to rings."""
+    return {
+        "color": np.round(np.asarray(weights), 2).astype(np.float32),
+        "colorscale": [[0, translucent(DATA, 0)], [1, translucent(DATA, opacity)]],
+        "cmin": 0,
+        "cmax": 1,
+        "line": {"color": DATA, "width": ring},
+    }
+
+
 def marker_size(count: int) -> int:
     """A diameter in pixels at which this many points neither vanish nor merge."""
     return 8 if count <= 300 else 6 if count <= 1000 else 4

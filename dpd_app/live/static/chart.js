@@ -49,6 +49,7 @@ class Chart {
       click: (point) => this.click(point),
       change: () => this.draw(this.next ?? this.shown),
     });
+    this.plot.node.append(element("span", "live-waiting", { textContent: "Computing…" }));
     this.sentence = element("p", "live-sentence");
     this.readouts = element("div", "live-readouts");
     this.panel = element("div", "live-sliders");

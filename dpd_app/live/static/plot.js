@@ -20,6 +20,16 @@ const AT_ONCE = {
 };
 // What a scatter trace can change without a full redraw.
 const MOVABLE = new Set(["x", "y", "marker", "text", "hovertext", "customdata"]);
+const NARROW = 520; // pixels
+
+function fitToPhone(layout, changes = {}) {
+  layout.font.size = 11;
+  layout.margin = { ...layout.margin, l: 30 };
+  layout.legend = { ...layout.legend, xref: "container", x: 0 };
+  for (const [name, part] of Object.entries(changes)) {
+    layout[name] = Array.isArray(part) ? part : { ...layout[name], ...part };
+  }
+}
 
 export class Plot {
   #drawn = null; // the parts on screen
@@ -61,6 +71,10 @@ export class Plot {
   }
 
   async draw(parts) {
+    // A figure may say how to arrange its panels on a phone, and how tall they then are.
+    const isNarrow = this.node.clientWidth < NARROW;
+    const narrow = isNarrow ? JSON.parse(parts.layout).meta?.narrow : null;
+    this.node.style.minHeight = `${narrow?.height ?? 0}px`;
     const style = getComputedStyle(this.node);
     const { clientWidth: width, clientHeight: height } = this.node;
     if (!width) return;
@@ -86,7 +100,7 @@ export class Plot {
     const axes = Object.keys(layout).filter((name) => /^[xy]axis\d*$/.test(name));
     this.#canMove = axes.length > 1 && axes.every((name) => layout[name].range);
     layout.font = { ...layout.font, color: style.color, family: style.fontFamily };
-    if (width < 520) layout.font.size = 11;
+    if (isNarrow) fitToPhone(layout, narrow?.layout);
     layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: style.color };
     layout.legend = { ...layout.legend, uirevision: this.#view || "kept" };
     for (const [name, range] of Object.entries(this.#zoom)) {

@@ -18,7 +18,7 @@ export class Slider {
       ariaLabel: `${spec.label}: automatic value`,
       hidden: !spec.hasAutomatic,
     });
-    const help = element("span", "live-help", { textContent: "?", hidden: !spec.help }, [
+    const help = element("span", "live-help", { textContent: "?", tabIndex: 0, hidden: !spec.help }, [
       element("span", "", { id: `${id}-help`, textContent: spec.help, role: "tooltip" }),
     ]);
     this.node = element("div", "live-slider", {}, [
