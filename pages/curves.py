@@ -42,7 +42,7 @@ def draw(values: Values) -> Frame:
     return views.fit_view(fits, band if has_band else None, level)
 
 
-with page.progress("Fitting…"):
+with page.progress("Fitting…"), views.points_first(data):
     sliders = tuning_sliders(data, model)
     if view == "Fit":
         sliders += contamination_sliders(data)

@@ -1,12 +1,16 @@
 """The views of the curves page: each turns the fits into a frame of the live chart."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
+import streamlit as st
 
 import dpd_core as dpd
 from dpd_app.curves.fits import Tuned, automatic, simulation_of
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset, per_dataset
-from dpd_app.live import Frame, Readout
+from dpd_app.live import Frame, Readout, still_chart
 from dpd_core.plots.curves import (
     LOOKS,
     classical,
@@ -15,9 +19,26 @@ from dpd_core.plots.curves import (
     true_error,
     typical_miss,
 )
-from dpd_core.plots.style import rounded
+from dpd_core.plots.data import scatter_figure
+from dpd_core.plots.style import MAX_MARKERS, rounded
 from dpd_core.plots.surfaces import surface_figure
 from dpd_core.plots.tuning import cross_validation_figure, sensitivity_figure, smoothing_text
+
+SLOW_ROWS = 300_000
+
+
+@contextmanager
+def points_first(data: Dataset) -> Iterator[None]:
+    """Show the points of large data while the block fits them for the first time."""
+    place, rows = st.empty(), len(data.frame)
+    if rows >= SLOW_ROWS and not data.x2_name and st.session_state.get("fitted") != data.token:
+        figure = scatter_figure(data.x, data.y, x_title=data.x_names[0], y_title=data.y_name)
+        sentence = f"About {MAX_MARKERS:,} points are drawn; the fit takes all {rows:,} rows."
+        with place:
+            still_chart("points", figure, sentence, data=data, height=420)
+    yield
+    place.empty()
+    st.session_state["fitted"] = data.token
 
 
 def fit_view(tuned: Tuned, band: str | None = None, level: float = 0.95) -> Frame:

@@ -21,7 +21,7 @@ from dpd_core import InputError
 Parts = dict[str, str]
 Positions = Mapping[str, int | list[float] | None]
 
-_SHARED_FRAMES = Cache(1500)
+_SHARED_FRAMES = Cache(600)
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,16 @@ class Scene:
     shared: bool
     points: Points | None = None
     token: str = field(default_factory=secrets.token_urlsafe)
+    # A release finds its frame here, finished or under way.
+    _own_frames: Cache = field(default_factory=lambda: Cache(4))
 
     def parts(self, positions: Positions) -> Parts:
         """The frame at these positions, or one that holds only a message."""
         values = Values(self.sliders, positions, self.points)
         try:
-            if not self.shared:
-                return self._render(values)
-            key = self.identity, tuple(map(values.or_auto, values))
-            return _SHARED_FRAMES.get(key, lambda: self._render(values))
+            frames = _SHARED_FRAMES if self.shared else self._own_frames
+            key = self.identity, tuple(map(values.or_auto, values)), values.points.tobytes()
+            return frames.get(key, lambda: self._render(values))
         except Exception as error:
             if not isinstance(error, InputError):
                 logging.getLogger(__name__).exception("A live chart could not be drawn")

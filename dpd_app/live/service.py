@@ -4,7 +4,10 @@ A frame costs one message each way and one call of `draw`. A rerun of the page, 
 Streamlit's own way to answer, costs several times more and cancels the rerun before it.
 """
 
+import asyncio
 import contextlib
+import time
+from typing import Any
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -12,11 +15,15 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dpd_app.live import assets
-from dpd_app.live.frames import Parts, Positions, Scene
+from dpd_app.live.frames import Parts, Scene
 
 # Each scene is owned by its session, and leaves this index when the session drops it.
 SCENES: WeakValueDictionary[str, Scene] = WeakValueDictionary()
-_DRAWING: list[str] = []  # the scenes at work now
+TURN_SECONDS = 0.2  # a slower frame goes on beside the next ones
+QUIET_SECONDS = 1.0  # since another user's last request, before the server works ahead
+
+_TURN = asyncio.Lock()
+_LAST_WANTED: dict[int, float] = {}  # by socket
 
 
 def routes(prefix: str) -> list[BaseRoute]:
@@ -31,7 +38,7 @@ async def _send_frames(socket: WebSocket) -> None:
     sent: Parts = {}
     with contextlib.suppress(WebSocketDisconnect):
         async for request in socket.iter_json():
-            parts = await _frame(request["token"], request["positions"], request["ahead"])
+            parts = await _frame(id(socket), request)
             if parts is None:
                 await socket.send_json(None)
                 continue
@@ -40,13 +47,23 @@ async def _send_frames(socket: WebSocket) -> None:
             sent = parts
 
 
-async def _frame(token: str, positions: Positions, ahead: bool) -> Parts | None:
-    scene = SCENES.get(token)
-    # Frames that nobody waits for yet get only spare time, or a class would swamp the server.
-    if scene is None or (ahead and _DRAWING):
+async def _frame(user: int, request: dict[str, Any]) -> Parts | None:
+    scene = SCENES.get(request["token"])
+    if scene is None or not _admit(user, request["ahead"]):
         return None
-    _DRAWING.append(token)
-    try:
-        return await run_in_threadpool(scene.parts, positions)
-    finally:
-        _DRAWING.remove(token)
+    # Small fits take turns: side by side they spend much of their time passing the GIL.
+    async with _TURN:
+        drawing = asyncio.create_task(run_in_threadpool(scene.parts, request["positions"]))
+        await asyncio.wait([drawing], timeout=TURN_SECONDS)
+    return await drawing
+
+
+def _admit(user: int, ahead: bool) -> bool:
+    """Frames that nobody waits for yet get only spare time, or a class would swamp the server."""
+    now = time.monotonic()
+    for other, then in list(_LAST_WANTED.items()):
+        if now - then > QUIET_SECONDS:
+            del _LAST_WANTED[other]
+    if not ahead:
+        _LAST_WANTED[user] = now
+    return not ahead or _LAST_WANTED.keys() <= {user}

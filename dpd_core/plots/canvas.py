@@ -12,6 +12,7 @@ from dpd_core.plots.axes import XAxis
 
 # The y axis follows outliers for this many times the height of the other points.
 REACH = 2.0
+FEW = 300  # points
 
 
 class Canvas:
@@ -36,15 +37,19 @@ class Canvas:
         self.rows, self.far_rows = rows[inside], rows[~inside]
         self.y = y
 
+        # An even grid, for tables of the curve.
         steps = int(np.clip(12 * fit.edf, 300, 3000))
         self.grid = np.linspace(x[usable].min(), x[usable].max(), steps)
         self.grid_x = self.axis.from_numbers(self.grid)
+        # Where curves are drawn. A kernel fit to few points is already solved at each of them.
+        self.nodes = self.grid if self.count > FEW else _filled(np.unique(x[usable]), steps / 2)
+        self.nodes_x = self.axis.from_numbers(self.nodes)
         self._curves: WeakKeyDictionary[CurveFit, Floats] = WeakKeyDictionary()
 
     def curve(self, fit: CurveFit) -> Floats:
-        """The fit on the grid, kept while the fit lives: a slider leaves most curves unchanged."""
+        """The fit at the nodes, kept while the fit lives: a slider leaves most curves unchanged."""
         if fit not in self._curves:
-            self._curves[fit] = fit.predict(self.grid_x)
+            self._curves[fit] = fit.predict(self.nodes_x)
         return self._curves[fit]
 
     def points(self, weights: Floats | None = None) -> list[style.Trace]:
@@ -52,7 +57,7 @@ class Canvas:
         drawn = self.rows.size + self.far_rows.size
         name = "Data" if weights is None else "Data, by weight"
         if drawn < self.count:
-            name += f" ({drawn:,} of {self.count:,} drawn)"
+            name += f" ({drawn:,} of {self.count:,} drawn, favouring outliers)"
         look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.5)}
         if weights is not None:
             look = style.shaded(weights[self.rows])
@@ -83,3 +88,9 @@ def visible_range(ordinary: Floats, every: Floats) -> tuple[float, float]:
     low, high = style.padded_range(ordinary if ordinary.size else every)
     reach = REACH * (high - low)
     return style.padded_range(every[(every >= low - reach) & (every <= high + reach)], 0.06)
+
+
+def _filled(sites: Floats, steps: float) -> Floats:
+    """The sites, and enough between them that no gap exceeds 1/steps of their range."""
+    marks = np.append(0, np.cumsum(np.ceil(steps * np.diff(sites) / np.ptp(sites))))
+    return np.interp(np.arange(marks[-1] + 1), marks, sites)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import plotly.graph_objects as go
@@ -35,6 +36,7 @@ LOOKS = {
         "Bandwidth",
     ),
 }
+_MISSES: WeakKeyDictionary[CurveFit, float] = WeakKeyDictionary()  # a slider leaves most unchanged
 
 
 def curve_figure(
@@ -72,12 +74,14 @@ def curve_figure(
 def fit_line(fit: CurveFit, canvas: Canvas, width: float = 3) -> style.Trace:
     """A robust fit, in its method's colour."""
     look = LOOKS[fit.method]
-    return style.line(canvas.grid, canvas.curve(fit), look.name, look.colour, width=width)
+    return style.line(canvas.nodes, canvas.curve(fit), look.name, look.colour, width=width)
 
 
 def truth_line(truth: Callable[[Floats], Floats], canvas: Canvas) -> style.Trace:
     """The true curve."""
-    return style.line(canvas.grid, truth(canvas.grid_x), "Truth", style.TRUTH, dash="dot", width=2)
+    return style.line(
+        canvas.nodes, truth(canvas.nodes_x), "Truth", style.TRUTH, dash="dot", width=2
+    )
 
 
 def classical(fit: CurveFit) -> str:
@@ -121,22 +125,27 @@ def pull_sentence(fit: CurveFit, twin: CurveFit, canvas: Drawn | None = None) ->
 
 def true_error(fit: CurveFit, truth: Callable[[Floats], Floats], canvas: Canvas) -> float:
     """The root mean squared distance of the curve from the truth, over the range of x."""
-    return float(np.sqrt(np.mean((canvas.curve(fit) - truth(canvas.grid_x)) ** 2)))
+    squares = (canvas.curve(fit) - truth(canvas.nodes_x)) ** 2
+    return float(np.sqrt(np.trapezoid(squares, canvas.nodes) / np.ptp(canvas.nodes)))
 
 
 def typical_miss(fit: CurveFit) -> float:
     """The median distance of the points from the curve."""
-    return float(np.nanmedian(np.abs(fit.residuals)))
+    if fit not in _MISSES:
+        _MISSES[fit] = float(np.nanmedian(np.abs(fit.y - fit.fitted), overwrite_input=True))
+    return _MISSES[fit]
 
 
 def _twin_line(twin: CurveFit, canvas: Canvas) -> style.Trace:
     look, dash = LOOKS[twin.method], "9px,5px" if twin.method == "spline" else "4px,4px"
-    return style.line(canvas.grid, canvas.curve(twin), twin_name(twin), look.twin_colour, dash=dash)
+    return style.line(
+        canvas.nodes, canvas.curve(twin), twin_name(twin), look.twin_colour, dash=dash
+    )
 
 
 def _band(fit: CurveFit, canvas: Canvas, kind: str, level: float) -> style.Trace:
-    lower, upper = fit.band(canvas.grid_x, level=level, kind=kind)
-    x, y = np.concatenate([canvas.grid, canvas.grid[::-1]]), np.concatenate([lower, upper[::-1]])
+    lower, upper = fit.band(canvas.nodes_x, level=level, kind=kind)
+    x, y = np.concatenate([canvas.nodes, canvas.nodes[::-1]]), np.concatenate([lower, upper[::-1]])
     colour = LOOKS[fit.method].colour
     outline = style.line(x, y, f"{level:.0%} {kind} band", colour, width=0, hoverinfo="skip")
     return outline | {"fill": "toself", "fillcolor": style.translucent(colour, 0.22)}

@@ -150,9 +150,10 @@ class Chart {
     this.release();
   }
 
-  sync() {
-    this.draw(this.frames.get(this.token, this.positions));
-    this.fetch();
+  // `nearer` is a frame that the slider has passed, but after the one on screen.
+  sync(nearer) {
+    this.fetch(); // first, so that the server works while the browser draws
+    this.draw(this.frames.get(this.token, this.positions) ?? nearer);
     this.showProgress();
   }
 
@@ -168,15 +169,10 @@ class Chart {
     const spent = performance.now() - start;
     if (!arrived || spent > SLOW_FRAME_MS) this.aheadMs = Infinity;
     else if (!isWanted) this.aheadMs += spent;
-    if (token === this.token) {
-      // Without the socket the chart still follows on release, when the page runs.
-      this.failed = isWanted && !arrived;
-      // The slider may have moved on; this frame is still nearer than the one on screen.
-      if (isWanted && !this.frames.get(token, this.positions)) {
-        this.draw(this.frames.get(token, positions));
-      }
-    }
-    this.sync();
+    if (token !== this.token) return this.sync();
+    // Without the socket the chart still follows on release, when the page runs.
+    this.failed = isWanted && !arrived;
+    this.sync(isWanted && this.frames.get(token, positions));
   }
 
   // The nearest unknown position of the active slider, favouring the way that it is going.
