@@ -1,7 +1,6 @@
 """Symmetric banded matrices, stored as `band[j, d] = A[j, j + d]`."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +8,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 
 class Rows:

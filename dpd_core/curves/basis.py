@@ -1,6 +1,6 @@
 """B-splines on [0, 1] with their roughness penalty."""
 
-from functools import cache, cached_property
+from functools import cache
 from math import factorial
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.interpolate import BSpline, PPoly
 
 from dpd_core.curves.banded import Cholesky, Rows
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 _gauss_legendre = cache(np.polynomial.legendre.leggauss)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from dpd_core.curves.pilot import Pilot, Start
 from dpd_core.curves.points import Cloud
 from dpd_core.curves.sample import Sample
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dpd_core.curves.context import Context
 from dpd_core.curves.families import Bernoulli, Family, Normal, Poisson, StudentT
 from dpd_core.curves.families.counts import Counts
 from dpd_core.curves.families.location import Location
-from dpd_core.curves.kernel import Kernel
+from dpd_core.curves.kernel import kernel_maker
 from dpd_core.curves.method import Method
 from dpd_core.curves.pilot import Start, find_start, read_counts
 from dpd_core.curves.points import Cloud
@@ -19,7 +19,6 @@ from dpd_core.curves.result import Auto, CurveFit
 from dpd_core.curves.sample import Sample
 from dpd_core.curves.spline import Spline
 from dpd_core.curves.thinning import evenly
-from dpd_core.curves.windows import KERNELS
 from dpd_core.inputs import InputError, check_choice, check_number
 
 FAMILIES = ("normal", "student-t", "poisson", "bernoulli")
@@ -90,9 +89,7 @@ def fit_kernel(
     >>> fit.predict([12]).round(6).tolist()
     [10.0]
     """
-    degree = int(check_choice(degree, "degree", (0, 1, 2)))
-    make = partial(Kernel, degree=degree, kernel=check_choice(kernel, "kernel", KERNELS))
-    law = _family(family, df)
+    make, law = kernel_maker(degree, kernel), _family(family, df)
     sample = Sample.of(x, y, rescale=isinstance(law, Location))
     return CurveFit(_context(sample, scale, law, make), alpha, bandwidth)
 

@@ -1,7 +1,7 @@
 """DPD-P2: at each x₀, minimise Σ K((x − x₀)/h) · loss(y − θ(x)) over polynomials θ."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -13,7 +13,8 @@ from dpd_core.curves.points import Cloud, Curve, Points
 from dpd_core.curves.reweight import minimise
 from dpd_core.curves.thinning import evenly, spread
 from dpd_core.curves.windows import KERNELS, neighbours
-from dpd_core.inputs import Floats
+from dpd_core.inputs import Floats, check_choice
+from dpd_core.lazy import cached_property
 
 SMALL = 300  # up to so many points, the fit is solved at each position asked for
 # Where a grid is used, the Gaussian is cut off at so many bandwidths, by dimension.
@@ -129,6 +130,11 @@ class Kernel:
         gaps = np.diff(sites) * (0.6 if self.degree == 2 else 0.4) / most
         widths = np.geomspace(3, gaps.min() / 2, 60)
         return widths, 1 + self.degree / 2 + np.tanh(gaps / widths[:, None]) @ most
+
+
+def kernel_maker(degree: int, kernel: str) -> Callable[[Cloud], Kernel]:
+    degree = int(check_choice(degree, "degree", (0, 1, 2)))
+    return partial(Kernel, degree=degree, kernel=check_choice(kernel, "kernel", KERNELS))
 
 
 def _support(variance: Floats, most: Floats) -> Floats:

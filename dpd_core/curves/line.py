@@ -1,12 +1,11 @@
 """The knots of splines in one predictor."""
 
-from functools import cached_property
-
 import numpy as np
 
 from dpd_core.curves.basis import SplineBasis
 from dpd_core.curves.thinning import evenly, spread
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 # Knots for each bandwidth, by order: as many as rounding allows on small data, which leaves a
 # knot at nearly every x, and on large data enough to stay within 0.01 σ of that.

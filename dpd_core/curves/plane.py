@@ -1,7 +1,6 @@
 """Thin-plate splines in two predictors, of low rank on many points."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 COUNTS = (30, 60, 120, 240, 480)
 SMALL = 240  # up to so many points, each is a knot

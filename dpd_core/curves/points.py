@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from dpd_core.curves.families import Family
 from dpd_core.curves.thinning import spread
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 LEVELS = 48  # of cells on each side of the pilot
 FEWEST_BINNED = 2000

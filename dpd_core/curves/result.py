@@ -1,8 +1,8 @@
 """A fitted curve. Whatever costs time is worked out when it is first asked for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 from dpd_core.curves import notes, outliers
 from dpd_core.curves.bands import KINDS, Bands
 from dpd_core.curves.context import Context
+from dpd_core.curves.kernel import kernel_maker
 from dpd_core.curves.pilot import EXACT
 from dpd_core.curves.validation import leverage, validation_score
 from dpd_core.inputs import Floats, InputError, Mask, check_choice, check_number
+from dpd_core.lazy import cached_property
 
 Auto = Literal["auto"]
 
@@ -60,6 +62,17 @@ class CurveFit:
             self.alpha if alpha is None else alpha,
             self.smoothing if smoothing is None else smoothing,
         )
+
+    def as_kernel(
+        self,
+        alpha: float | Auto = "auto",
+        bandwidth: float | timedelta | Auto = "auto",
+        degree: int = 2,
+        kernel: str = "gaussian",
+    ) -> "CurveFit":
+        """The same as `fit_kernel` with this fit's data, scale and family, but quicker."""
+        context = replace(self._context, make_method=kernel_maker(degree, kernel), _methods={})
+        return CurveFit(context, alpha, bandwidth)
 
     def least_squares(self, smoothing: float | Auto | None = None) -> "CurveFit":
         """This fit's twin: alpha = 0 at constant scale, and the same smoothing unless given.

@@ -127,3 +127,10 @@ def test_a_pickled_fit_is_the_same_fit(smooth, wave):
         copy = pickle.loads(pickle.dumps(each))
         np.testing.assert_array_equal(copy.fitted, each.fitted)
         np.testing.assert_array_equal(copy.band(x[:5]), each.band(x[:5]))
+
+
+def test_a_kernel_fit_made_from_a_spline_fit_is_the_same(wave):
+    x, y, _ = wave(3000)
+    shared = dpd.fit_spline(x, y, family="student-t").as_kernel(degree=1)
+    alone = dpd.fit_kernel(x, y, degree=1, family="student-t")
+    np.testing.assert_array_equal(shared.fitted, alone.fitted)

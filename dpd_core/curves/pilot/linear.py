@@ -1,7 +1,6 @@
 """Weighted least-squares cubic or thin-plate splines: the step that the pilot repeats."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from dpd_core.curves.points import squares
 from dpd_core.curves.space import Basis, Design, Factor, space_of
 from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 GROUPS = 1500
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 from dpd_core.curves.pilot.linear import Smooth
 from dpd_core.curves.pilot.noise import constant_shape
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 
 @dataclass(frozen=True)
