@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+from scipy.interpolate import CubicSpline, PchipInterpolator
 
 from dpd_core.curves.method import Solution
 from dpd_core.curves.points import Curve
@@ -25,7 +25,9 @@ def at_each(solve_at: SolveAt, t: Floats, through_grid: Callable[[], Solution]) 
     return Solution(curve, converged)
 
 
-def along_grid(solve_at: SolveAt, t: Floats, bandwidth: float, unit: Curve) -> Solution:
+def along_grid(
+    solve_at: SolveAt, t: Floats, bandwidth: float, pilot: Curve, unit: Curve
+) -> Solution:
     """Solve on a grid near the data, refined until interpolation between its nodes holds."""
     steps = np.ceil(1 / min(max(bandwidth, 1e-12), 0.1) + 1 / np.pi)
     cells = np.arange(steps) if steps < 200 else np.unique(np.round(t * steps))
@@ -34,6 +36,8 @@ def along_grid(solve_at: SolveAt, t: Floats, bandwidth: float, unit: Curve) -> S
     values, converged = solve_at(np.append(nodes, trial))
     values, found = np.split(values, [len(nodes)])
     most, unsure = 5 * len(nodes) + 500, [np.array([[-np.inf, 1], [0, np.inf]])]
+    astray = np.mean(np.abs(values - pilot(nodes)) > unit(nodes)) > 0.05
+    worst = np.inf
     for remaining in reversed(range(9)):
         error = np.abs(CubicSpline(nodes, values)(trial) - found)
         missed = trial[error > GRID_TOLERANCE * unit(trial) + 1e-9]
@@ -43,13 +47,14 @@ def along_grid(solve_at: SolveAt, t: Floats, bandwidth: float, unit: Curve) -> S
         # Among few points the curve has kinks, and each position is cheap to solve when asked for.
         sparse = np.diff(np.searchsorted(t, ends), axis=0)[0] <= FEW
         unsure.append(ends[:, sparse])
-        # A fit far too stiff for its data jumps all the time, and no grid would follow that.
-        if sparse.all() or not remaining or len(nodes) > most:
+        # A fit far too stiff for its data jumps among them, and no grid would follow that.
+        jumping, worst = astray and error.max() > worst / 3, error.max()
+        if sparse.all() or jumping or not remaining or len(nodes) > most:
             break
         trial = ((ends + missed) / 2)[:, ~sparse].ravel()
         found, settled = solve_at(trial)
         converged &= settled
-    interpolant = CubicSpline(nodes, values)
+    interpolant = (PchipInterpolator if jumping and missed.size else CubicSpline)(nodes, values)
     lows, highs = np.sort(np.hstack(unsure))
 
     def curve(t: Floats) -> Floats:

@@ -46,7 +46,9 @@ class Kernel:
     def solve(self, alpha: float, smoothing: float) -> Solution:
         solve_at, t = partial(self._solve_at, alpha, smoothing), self.cloud.t
         if t.ndim == 1:
-            through_grid = partial(grids.along_grid, solve_at, t, smoothing, self._unit)
+            through_grid = partial(
+                grids.along_grid, solve_at, t, smoothing, self.cloud.pilot, self._unit
+            )
         else:
             through_grid = partial(grids.over_lattice, solve_at, t, smoothing)
         # With under a point to a bandwidth², a lattice would have more nodes than the data.

@@ -153,7 +153,9 @@ class CurveFit:
     def smoothing_range(self) -> tuple[float, float]:
         """From clearly too rough to nearly a polynomial: the ends of a logarithmic slider."""
         method, n = self._context.method(1), len(self._sample.t)
-        roughest = min(max(8 / self.predictors**1.5 * self._context.pilot.curve.edf, 60), 0.7 * n)
+        roughest = min(
+            max((5, 2.8)[self.predictors - 1] * self._context.pilot.curve.edf, 60), 0.7 * n
+        )
         stiffest = 3.7 if (self.method, self.predictors) == ("spline", 2) else 0
         low, high = (method.smoothing_for(edf) * self._unit for edf in (roughest, stiffest))
         high *= 0.3 if self.method == "kernel" else 1
