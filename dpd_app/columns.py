@@ -52,7 +52,7 @@ def second_predictor(data: Dataset) -> Dataset:
     if data.simulation or not others:
         return data
     name = settings.choice(
-        "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=240,
+        "Second predictor", "file_x2", [None, *others], label_visibility="collapsed", width=220,
         format_func=lambda name: f"Second predictor: {name}" if name else "No second predictor",
         help="Fit a surface over x and this column.",
     )  # fmt: skip

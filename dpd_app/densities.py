@@ -3,14 +3,18 @@
 import numpy as np
 
 import dpd_core as dpd
+from dpd_app import designs, variable
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Frame, Readout, Slider, Values, alpha_slider, log_stops
-from dpd_app.models import controls
 from dpd_core.densities.prepared import MAX_BINS, MIN_BINS
 from dpd_core.distributions.support import Support
 from dpd_core.plots.densities import LOOKS, ORDINARY, Backdrop, density_figure, steps_figure
 
-VIEWS = ("Estimates", "Root–unroot steps")
+VIEWS = {
+    "Estimates": "three robust densities over the histogram, beside the ordinary kernel estimate.",
+    "Root–unroot steps": "count the values in bins, smooth the counts' square roots robustly, "
+    "and square the result.",
+}
 ALPHA = 0.25
 
 
@@ -39,34 +43,30 @@ def sliders(data: Dataset, support: Support | None) -> list[Slider]:
             automatic=bins,
             help="Narrow bins make a spike stand out. For rounded values, bins span whole steps.",
         ),
-        *controls.contamination_sliders(data, support),
+        *variable.contamination_sliders(data, support),
     ]
 
 
 def fits(data: Dataset, support: Support | None, values: Values) -> list[dpd.Density]:
     """The three estimates at the sliders' values."""
-    data, alpha = controls.contaminated(data, values), values["alpha"]
-    starts = _automatic(data, support)
-    binned = starts if "bins" in values.automatic else _rebinned(data, support, int(values["bins"]))
-    return [
-        fit.refit(alpha=alpha, smoothing=start.smoothing_for(alpha, values["smoothness"]))
-        for start, fit in zip(starts, binned, strict=True)
-    ]
+    data, tuning = designs.contaminated(data, values), (values["alpha"], values["smoothness"])
+    bins = None if "bins" in values.automatic else int(values["bins"])
+    return [_penalized(data, support, *tuning), *_root_unroot(data, support, bins, *tuning)]
 
 
 def frame(data: Dataset, support: Support | None, values: Values, view: str) -> Frame:
     densities = fits(data, support, values)
-    shown = controls.contaminated(data, values)
+    shown = designs.contaminated(data, values)
     back = _backdrop(shown, support)
-    if view == VIEWS[0]:
+    if view == "Estimates":
         figure = density_figure(back, *densities)
     else:
         figure = steps_figure(back, *densities[1:])
     readouts = []
     if back.truth is not None:
         curves = [(LOOKS[density.method], density.pdf(back.grid)) for density in densities]
-        readouts = [
-            Readout(name, f"{back.error(curve):.0%} off", colour)
+        readouts = [Readout("Error against the truth:", "")] + [
+            Readout(name, f"{back.error(curve):.0%}", colour)
             for (name, colour), curve in [*curves, (ORDINARY, back.ordinary)]
         ]
     bins = _automatic(shown, support)[-1].bins or MIN_BINS
@@ -80,18 +80,17 @@ def _sentence(densities: list[dpd.Density], data: Dataset, support: Support | No
         what = "a spike" if len(spikes) == 1 else f"{len(spikes)} spikes, the tallest"
         return (
             f"Root–unroot sets aside {what} near {_place(spikes.loc[excess.idxmax()])} "
-            f"({excess.sum() / spline.n:.0%} of the values); the other estimates follow it."
+            f"({excess.sum() / spline.n:.0%} of the values), which the other estimates keep."
         )
     if spline.alpha < ALPHA and len(spikes := _automatic(data, support)[1].spikes()):
         place = _place(spikes.loc[spikes["count"].idxmax()])
         return f"At this α the spike near {place} pulls every estimate. Raise α to set it aside."
     grid = penalized.grid
     apart = max(np.trapezoid(np.abs(d.pdf(grid) - penalized.values), grid) / 2 for d in densities)
-    left_out = f"Left out as remote: {spline.left_out:,} of the values. " if spline.left_out else ""
-    return (
-        f"{left_out}No bin is set aside as a spike. "
-        f"The three DPD estimates agree on {1 - apart:.0%} of the probability."
-    )
+    agreement = f"the three robust estimates agree on {1 - apart:.0%} of the probability."
+    if count := spline.left_out:
+        return f"With {count:,} remote value{'s' * (count > 1)} left out, {agreement}"
+    return f"No spike is set aside, and {agreement}"
 
 
 def _place(spike: dict[str, float]) -> str:
@@ -107,9 +106,25 @@ def _automatic(data: Dataset, support: Support | None) -> list[dpd.Density]:
 
 
 @per_dataset
-def _rebinned(data: Dataset, support: Support | None, bins: int) -> list[dpd.Density]:
-    penalized, *binned = _automatic(data, support)
-    return [penalized, *(density.refit(bins=bins) for density in binned)]
+def _penalized(data: Dataset, support: Support | None, alpha: float, factor: float) -> dpd.Density:
+    start = _automatic(data, support)[0]
+    return start.refit(alpha=alpha, smoothing=start.smoothing_for(alpha, factor))
+
+
+@per_dataset
+def _root_unroot(
+    data: Dataset, support: Support | None, bins: int | None, alpha: float, factor: float
+) -> list[dpd.Density]:
+    starts = _automatic(data, support)[1:]
+    return [
+        fit.refit(alpha=alpha, smoothing=start.smoothing_for(alpha, factor))
+        for start, fit in zip(starts, _rebinned(data, support, bins), strict=True)
+    ]
+
+
+@per_dataset
+def _rebinned(data: Dataset, support: Support | None, bins: int | None) -> list[dpd.Density]:
+    return [fit.refit(bins=bins) if bins else fit for fit in _automatic(data, support)[1:]]
 
 
 @per_dataset

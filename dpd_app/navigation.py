@@ -17,17 +17,14 @@ ICON = _PACKAGE / "icon.svg"
 PAGES = ("home", "data", "curves", "densities", "distributions", "selection", "lab", "learn")
 
 
-def find(name: str) -> st.Page | None:
-    """The page of this name, if its script exists."""
-    script = SITE / "pages" / f"{name}.py"
-    if not script.exists():
-        return None
-    return st.Page(script, title=name.capitalize(), default=name == "home")
+def find(name: str) -> st.Page:
+    """The page of this name."""
+    return st.Page(SITE / "pages" / f"{name}.py", title=name.capitalize(), default=name == "home")
 
 
 def run() -> None:
     """Show the menu and run the page that the address names."""
-    page = st.navigation([page for name in PAGES if (page := find(name))], position="top")
+    page = st.navigation([find(name) for name in PAGES], position="top")
     st.set_page_config(f"{page.title} · DPD Explorer", ICON, layout="wide")
     try:
         page.run()

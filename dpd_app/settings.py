@@ -10,7 +10,7 @@ Further keyword arguments (`help`, `format_func`, `width`, ...) go to the Stream
 """
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import Any, TypeVar
 
@@ -46,8 +46,14 @@ def switch(label: str, name: str, options: Iterable[T], default: T | None = None
     """One of a few options, from a row of buttons. Their labels are Markdown."""
     listed = list(options)
     value = _pick(name, listed, default)
-    more |= {"options": listed, "default": value, "required": True}
+    more |= {"options": listed, "default": value, "required": True, "wrap": True}
     return _control(st.segmented_control, label, name, value, **more)
+
+
+def view(name: str, views: Mapping[str, str], label: str = "View") -> str:
+    """A switch without a visible label, between views that each have a line of help."""
+    help = "  \n".join(f"**{title}:** {about}" for title, about in views.items())
+    return switch(label, name, views, label_visibility="collapsed", help=help)
 
 
 def stepped(label: str, name: str, options: Iterable[T], default: T, **more: Any) -> T:
@@ -128,5 +134,13 @@ def _control(widget: Callable[..., Any], label: str, name: str, shown: T, /, **m
         value = st.session_state[key]
         stored()[name] = value.isoformat() if isinstance(value, date) else value
 
-    widget(label, key=key, on_change=remember, **more)
+    if more.get("label_visibility") == "collapsed" and "help" in more:
+        # Streamlit hides the help with the label, so it gets a mark of its own.
+        with st.container(
+            horizontal=True, wrap=False, width="content", gap="xxsmall", vertical_alignment="center"
+        ):
+            widget(label, key=key, on_change=remember, **more)
+            st.markdown("", help=more["help"], width="content")
+    else:
+        widget(label, key=key, on_change=remember, **more)
     return shown

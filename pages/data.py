@@ -14,14 +14,19 @@ PREVIEW_ROWS = 1000
 SHAPES = {"xy": "y against x", "one": "One variable"}
 
 page.wait_for_linked_file("Data")
+file = upload.current()
+in_use = file if settings.stored().get("source") == "file" else None
+has_only_y = in_use is not None and in_use.reading.data.x_name is None
 left, right = st.columns([2, 3], gap="large")
 
 with left:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Data", anchor=False, width="stretch")
         shape = settings.switch(
-            "Look at", "shape", SHAPES, format_func=SHAPES.get, label_visibility="collapsed"
-        )
+            "Look at", "shape", SHAPES, "one" if has_only_y else "xy",
+            format_func=SHAPES.get, label_visibility="collapsed",
+            help="Curves need an x and a y. The other pages study one column.",
+        )  # fmt: skip
     data = source.controls(CurveDesign() if shape == "xy" else SampleDesign())
 
 with right:
@@ -39,12 +44,12 @@ with right:
     with st.container(horizontal=True):
         if shape == "xy":
             page.link("curves", "**Fit a robust curve** →")
-        page.link("densities", "Estimate the density →")
-        page.link("distributions", "Fit a distribution →")
-        page.link("selection", "Rank models →")
+        if shape == "one" or not data.simulation:  # a simulated curve is not the others' sample
+            page.link("densities", "Estimate the density →")
+            page.link("distributions", "Fit a distribution →")
+            page.link("selection", "Rank models →")
 
     text.show_notes(data.notes)
-    file = upload.current()
     if data.private and file and len(cells := file.reading.table.unusable):
         with st.expander(f"Cells that cannot be used: {len(cells):,}", expanded=len(cells) <= 5):
             listed = cells.head(PREVIEW_ROWS).rename(columns=str.capitalize)
@@ -52,6 +57,14 @@ with right:
             csv_button("The whole list", "unusable-cells", lambda: cells)
 
     rows = data.frame.head(PREVIEW_ROWS).rename_axis("Row")
-    st.dataframe(rows, height=220, alt="The first rows of the data")
+    days = {
+        name: st.column_config.DateColumn(format="YYYY-MM-DD")
+        for name, dates in rows.select_dtypes("datetime").items()
+        if dates.dt.normalize().equals(dates)
+    }
+    st.dataframe(
+        rows, height=220 if len(rows) > 5 else "auto", placeholder="", column_config=days,
+        alt="The first rows of the data",
+    )  # fmt: skip
     if len(data.frame) > PREVIEW_ROWS:
         st.caption(f"The first {PREVIEW_ROWS:,} rows. Every page uses all of them.")

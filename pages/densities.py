@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from dpd_app import densities, export, page, settings, text
+from dpd_app import densities, export, listings, page, settings, text, variable
 from dpd_app.designs import SampleDesign
 from dpd_app.export.densities import DensityExport
+from dpd_app.listings import number
 from dpd_app.live import Frame, Values, live_chart
-from dpd_app.models import controls
 
 data = page.sample_data("Densities", SampleDesign("two-modes", n=400, kind="stuck", size=2.0))
-controls.follow_variable(data)
+variable.follow(data)
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    view = settings.switch("View", "densities_view", densities.VIEWS, label_visibility="collapsed")
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = settings.view("densities_view", densities.VIEWS)
     st.space("stretch")
     with st.popover("Advanced", icon=":material/tune:", key="advanced"), st.container(width=340):
-        support = controls.support_controls(data)
+        support = variable.support_controls(data)
 
 
 def draw(values: Values) -> Frame:
@@ -40,20 +40,15 @@ does_not.markdown(
 
 result = densities.fits(data, support, values)
 export.offer(DensityExport(data, support, values), view, lambda: draw(values))
-spikes = result[1].spikes()
-with st.expander(f"Spiked bins: {len(spikes):,}", key="spikes"):
-    number = st.column_config.NumberColumn
-    st.dataframe(
-        spikes,
-        hide_index=True,
-        alt="The bins that root–unroot through the spline sets aside",
-        column_config={
-            "from": number("From", format="%.5g"),
-            "to": number("To", format="%.5g"),
-            "count": number("Values", format="%d"),
-            "expected": number("Expected", format="%.1f", help="By the smooth estimate."),
-            "weight": number("Weight", format="%.3f", help="1 counts in full; 0 is ignored."),
-        },
-    )
-
+listings.show(
+    "spiked bins",
+    result[1].spikes(),
+    "The bins that root–unroot through the spline sets aside.",
+    {
+        "from": number("From", format="%.5g"),
+        "to": number("To", format="%.5g"),
+        "count": number("Values", format="%d"),
+        "expected": number("Expected", format="%.1f", help="By the smooth estimate."),
+    },
+)
 text.show_notes([*result[0].notes, *result[1].notes, *data.notes])

@@ -32,10 +32,13 @@ def draw(values: Values) -> Frame:
 
 
 slider = alpha_slider(start=0.3, label="Robustness α: drag it to 0")
-live_chart("home", [slider], draw, data=data, depends_on=(), height=410)
+live_chart("home", [slider], draw, data=data, depends_on=(), height=390)
 
 with st.container(horizontal=True):
     for name, (label, description) in WAYS_ON.items():
-        with st.container(border=True, gap=None, height="stretch"):
+        with st.container(border=True, gap=None, height="stretch", horizontal_alignment="center"):
             page.link(name, f"**{label}** →")
-            st.caption(description)
+            st.caption(description, text_alignment="center")
+st.caption(
+    "DPD is density power divergence: a way to fit in which implausible points lose their weight."
+)

@@ -10,7 +10,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     number = settings.switch(
         "Lesson", "lesson", LESSONS,
         format_func=lambda number: f"**{number}** {LESSONS[number].name}",
-        label_visibility="collapsed",
+        label_visibility="collapsed", help="Each lesson stands alone, and has its own link.",
     )  # fmt: skip
     st.space("stretch")
     sharing = st.popover("Link", icon=":material/link:")
@@ -23,7 +23,13 @@ explanation, exercise = st.columns([3, 2], gap="medium")
 explanation.markdown(lesson.explanation)
 exercise.info(f"**Try this.** {lesson.exercise}")
 st.expander("The formula").markdown(lesson.formula)
-page.link(lesson.next_page[0], f"{lesson.next_page[1]} →")
+with st.container(horizontal=True, vertical_alignment="center"):
+    if following := LESSONS.get(number + 1):
+        st.button(
+            f"Next: {following.name}", type="primary",
+            on_click=lambda: settings.stored().update(lesson=number + 1),
+        )  # fmt: skip
+    page.link(lesson.next_page[0], f"{lesson.next_page[1]} →")
 
 with sharing:
     link.show()

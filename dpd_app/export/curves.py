@@ -97,9 +97,9 @@ class CurveExport(Export):
             start = f"{fit.method} = dpd.fit_{fit.method}"
             lines.append(code.call(start, "x", "y", **self._arguments(fit)))
         if self.tuned.simulation:
-            lines.append(f"grid = np.linspace(x.min(), x.max(), {self.tuned.canvas.grid.size})")
+            lines.append(f"canvas = Canvas({fits[0].method})")
             measure = "Error against the truth"
-            error = "np.sqrt(np.mean((curve.predict(grid) - sample.truth(grid)) ** 2))"
+            error = "true_error(curve, sample.truth, canvas)"
         else:
             measure = "Median distance from the points"
             error = "np.nanmedian(np.abs(curve.residuals))"

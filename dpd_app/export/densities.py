@@ -1,18 +1,16 @@
 """What the densities page exports."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
-from dpd_app import code, densities
+from dpd_app import code, densities, designs
 from dpd_app.dataset import Dataset
 from dpd_app.export.base import Export, Files
 from dpd_app.export.tables import joined, rows_with
 from dpd_app.live import Frame, Values
-from dpd_app.models import controls
 from dpd_core import Density
 from dpd_core.distributions.support import Support
+from dpd_core.lazy import cached_property
 from dpd_core.plots.densities import LOOKS
 
 GRID_STEPS = 1001
@@ -21,11 +19,11 @@ GRID_STEPS = 1001
 class DensityExport(Export):
     """Spiked bins and their weights are those of root–unroot through the spline."""
 
-    title, main_view = "Densities", densities.VIEWS[0]
+    title, main_view = "Densities", "Estimates"
 
     def __init__(self, data: Dataset, support: Support | None, values: Values) -> None:
         self._page = data, support, values
-        self.data, self.support = controls.contaminated(data, values), support
+        self.data, self.support = designs.contaminated(data, values), support
 
     @cached_property
     def fits(self) -> dict[str, Density]:

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from dpd_app import code
+from dpd_app.distributions import Fits, histogram
 from dpd_app.export.base import Export, Files
 from dpd_app.export.tables import joined, rows_with
 from dpd_app.live import Frame
-from dpd_app.models.distribution_views import VIEWS, Fits, histogram
-from dpd_core.plots.distributions import model_title, parameter_title
+from dpd_core.plots.words import model_title, parameter_title
 
 GRID_STEPS = 1001
 
@@ -16,7 +16,7 @@ GRID_STEPS = 1001
 class DistributionExport(Export):
     """The robust fit and, where it exists, maximum likelihood."""
 
-    title, main_view = "Distributions", VIEWS[0]
+    title, main_view = "Distributions", "Density"
 
     def __init__(self, result: Fits) -> None:
         self.result, self.data, self.model = result, result.data, result.model
@@ -38,10 +38,10 @@ class DistributionExport(Export):
         return self.result.robust.notes
 
     def listings(self) -> dict[str, pd.DataFrame]:
-        aside = self.result.set_aside().round({"weight": 3})
+        aside = self.result.outliers().round({"weight": 3})
         return {
             "Estimates": self.result.parameters().fillna("").reset_index(),
-            "Set aside": aside.set_axis(["Row", self.data.y_name, "Weight"], axis="columns"),
+            "Outliers": aside.set_axis(["Row", self.data.y_name, "Weight"], axis="columns"),
         }
 
     def files(self) -> Files:
@@ -90,5 +90,5 @@ class DistributionExport(Export):
             *lines,
             f"print({', '.join(self.fits)}, sep='\\n')",
             "print('95% intervals:', {name: robust.interval(name) for name in robust.estimated})",
-            "print('Set aside:', frame[robust.is_outlier], sep='\\n')",
+            "print('Outliers:', frame[robust.is_outlier], sep='\\n')",
         ]

@@ -11,6 +11,8 @@ _IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "dpd": "import dpd_core as dpd",
+    "Canvas": "from dpd_core.plots.canvas import Canvas",
+    "true_error": "from dpd_core.plots.curves import true_error",
 }
 
 
@@ -28,12 +30,6 @@ def script(result: Export) -> str:
 
 def _columns(data: Dataset) -> list[str]:
     xs = ["frame.index" if name == ROW_NUMBER else f"frame[{name!r}]" for name in data.x_names]
-    lines = [f"y = frame[{data.y_name!r}]"]
-    if xs:
-        lines.insert(
-            0,
-            f"x = {xs[0]}"
-            if len(xs) == 1
-            else f"x = pd.DataFrame({{'x1': {xs[0]}, 'x2': {xs[1]}}})",
-        )
-    return lines
+    if len(xs) == 2:
+        xs = [f"pd.DataFrame({{'x1': {xs[0]}, 'x2': {xs[1]}}})"]
+    return [*(f"x = {x}" for x in xs), f"y = frame[{data.y_name!r}]"]

@@ -10,26 +10,16 @@ from dpd_app import code
 from dpd_app.export.base import Export, Files
 from dpd_app.export.tables import rows_with
 from dpd_app.live import Frame, Slider
-from dpd_app.models.comparison import candidates
-from dpd_app.models.selection_views import VIEWS, Selection
-from dpd_core.plots.distributions import model_title
+from dpd_app.selection.comparison import candidates
+from dpd_app.selection.views import COLUMNS, Selection
+from dpd_core.plots.words import model_title
 from dpd_core.selection.ranking import NONPARAMETRIC
-
-_HEADINGS = {
-    "model": "Model",
-    "alpha": "α",
-    "estimate": "Estimate",
-    "root_fic": "Error √FIC",
-    "se": "Standard error",
-    "bias": "Gap",
-    "weight": "Weight",
-}
 
 
 class SelectionExport(Export):
     """`first` is the page's first slider."""
 
-    title, main_view = "Selection", VIEWS[0]
+    title, main_view = "Selection", "Ranking"
 
     def __init__(self, result: Selection, first: Slider) -> None:
         self.result, self.first, self.data = result, first, result.data
@@ -54,8 +44,8 @@ class SelectionExport(Export):
         return self.ranking.notes
 
     def listings(self) -> dict[str, pd.DataFrame]:
-        table = self.result.table(every_alpha=False)[list(_HEADINGS)].round({"weight": 4})
-        return {"Ranking": table.rename(columns=_HEADINGS).reset_index()}
+        table = self.result.table(every_alpha=False).round({"weight": 4})
+        return {"Ranking": table.rename(columns=lambda name: COLUMNS[name][0]).reset_index()}
 
     def files(self) -> Files:
         return {

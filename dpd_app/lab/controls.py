@@ -8,14 +8,13 @@ import streamlit as st
 import dpd_core as dpd
 from dpd_app import designs, settings
 from dpd_app.lab.jobs import BUDGET, Order
-from dpd_core.plots.distributions import model_title
-from dpd_core.plots.studies import percent
+from dpd_core.plots.words import model_title, percent
 from dpd_core.studies.curves import published_study
 from dpd_core.studies.design import Study
 from dpd_core.studies.running import most_repeats
 
 REPEATS = (10, 20, 50, 100, 200, 500, 1000)
-POINTS = tuple(n for n in designs.POINTS if n <= 2000)
+MOST_POINTS = 2000
 SHARES = (0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 ALPHAS = (0.02, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0)
 SCALES: dict[str, float | str] = {"Fixed at 1": 1.0, "Estimated": "auto"}
@@ -36,29 +35,22 @@ _POSITIVE = ("exponential", "gamma", "weibull", "lognormal", "normal", "student-
 def curve_order() -> Order:
     """Draw the controls of a curve study."""
     start = dpd.CurveStudy()
-    own: dict[str, Any] = {}
-    own["curve"] = settings.choice(
-        "True curve", "study_curve", dpd.CURVES, start.curve,
-        format_func=str.capitalize, help="The curve that the points scatter around.",
-    )  # fmt: skip
+    curve = designs.curve_control("study_", start.curve)
     method = settings.switch(
         "Method", "study_method", ["spline", "kernel"],
         format_func=str.capitalize, help="The spline is DPD-P1, and the kernel fit DPD-P2.",
     )  # fmt: skip
 
     def advanced() -> dict[str, Any]:
-        noise = settings.stepped(
-            "Noise", "study_noise", designs.NOISES, start.noise,
-            help="The standard deviation of ordinary points around the curve.",
-        )  # fmt: skip
+        noise = designs.noise_control("study_", start.noise)
         scale = settings.switch("Noise scale", "study_scale", SCALES, "Estimated", help=SCALE_HELP)
         smoothness = settings.switch(
             "Smoothness", "study_smoothness", ["Automatic", "As published"],
             help="Chosen by each fit; or λ = 0.000025, and a local constant at bandwidth 0.27.",
         )  # fmt: skip
         tuning = start if smoothness == "Automatic" else published_study(method)
-        chosen = {"method": method, "noise": noise, "scale": SCALES[scale]}
-        return own | chosen | {"smoothing": tuning.smoothing, "degree": tuning.degree}
+        chosen = {"curve": curve, "method": method, "noise": noise, "scale": SCALES[scale]}
+        return chosen | {"smoothing": tuning.smoothing, "degree": tuning.degree}
 
     order = _order("study_", start, ALPHAS, advanced)
     published = [
@@ -74,10 +66,7 @@ def curve_order() -> Order:
 def selection_order() -> Order:
     """Draw the controls of a selection study."""
     start = dpd.SelectionStudy()
-    law = settings.choice(
-        "Distribution", "fic_study_law", dpd.LAWS, start.law,
-        format_func=designs._law_title, help="The law of the values that are not outliers.",
-    )  # fmt: skip
+    law = designs.law_control("fic_study_", start.law)
     foci = {focus.name: focus for focus in FOCI}
     focus = settings.choice(
         "Focus", "fic_study_focus", foci,
@@ -114,14 +103,8 @@ def _order(
 ) -> Order:
     """The controls that both kinds of study have. `advanced` draws and returns the others."""
     design: dict[str, Any] = {}
-    design["kind"] = settings.choice(
-        "Kind of outlier", prefix + "kind", dpd.CONTAMINATIONS, start.kind,
-        format_func=str.capitalize, help=designs._KIND_HELP,
-    )  # fmt: skip
-    design["size"] = settings.stepped(
-        "Outlier size", prefix + "size", designs.SIZES, start.size,
-        format_func="{:g} σ".format, help="How far outliers lie, in standard deviations.",
-    )  # fmt: skip
+    design["kind"] = designs.kind_control(prefix, start.kind)
+    design["size"] = designs.size_control(prefix, start.size)
     repeats = settings.stepped(
         "Repeats", prefix + "repeats", REPEATS, 100, format_func="{:,}".format,
         help="Samples at each contamination. Four times as many halve the error bars.",
@@ -129,10 +112,7 @@ def _order(
     with st.popover("Advanced", icon=":material/tune:", key=prefix + "advanced", width="stretch"):
         left, right = st.container(width=640).columns(2)
     with left:
-        design["n"] = settings.stepped(
-            "Points", prefix + "n", POINTS, start.n,
-            format_func="{:,}".format, help="The size of each sample, outliers included.",
-        )  # fmt: skip
+        design["n"] = designs.points_control(prefix, start.n, MOST_POINTS)
         design |= advanced()
     with right:
         shares = settings.several(
@@ -143,9 +123,7 @@ def _order(
             "Robustness α", prefix + "alphas", alphas, start.alphas,
             format_func="{:g}".format, wrap=True, help="Each is tried on the same samples.",
         )  # fmt: skip
-        seed = settings.number(
-            "Seed", prefix + "seed", 0, 999_999, 0, help="Another seed draws other samples."
-        )
+        seed = designs.seed_control(prefix, 0)
     if not shares or not chosen:
         raise dpd.InputError("Choose at least one contamination and one α, under Advanced.")
     study = type(start)(**design, shares=shares, alphas=chosen)

@@ -4,12 +4,12 @@ import functools
 
 import streamlit as st
 
-from dpd_app import settings
+from dpd_app import designs, settings
 from dpd_app.lab import controls
 from dpd_app.live import Frame, Readout, Values, alpha_slider, live_chart
 from dpd_core.plots.experiment import Trial, experiment_figure
-from dpd_core.plots.studies import percent
 from dpd_core.plots.style import rounded
+from dpd_core.plots.words import percent
 from dpd_core.studies.curves import curve_error, published_study
 from dpd_core.studies.design import Study
 
@@ -24,7 +24,7 @@ _SOURCE = (
 
 
 def show() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         scale = settings.switch(
             "Noise scale", "lab_scale", controls.SCALES, help=controls.SCALE_HELP,
             format_func=lambda name: name.replace("at 1", "at 1, as published"),
@@ -32,10 +32,7 @@ def show() -> None:
         level = settings.switch(
             "Contamination", "lab_level", LEVELS, help="All five side by side, or one enlarged."
         )
-        seed = settings.number(
-            "Sample number", "lab_seed", 0, 999_999, 1, width=150,
-            help="The random seed. Another number draws another sample.",
-        )  # fmt: skip
+        seed = designs.seed_control("lab_", 1, width=150)
         st.space("stretch")
         st.button(
             "Repeat it many times", type="primary", icon=":material/repeat:",

@@ -7,13 +7,14 @@ import numpy as np
 from dpd_app.live import Frame
 from dpd_core import StudyResult
 from dpd_core.plots import studies as plots
-from dpd_core.plots.distributions import model_title
-from dpd_core.plots.studies import percent, rows_of
+from dpd_core.plots.studies import rows_of
 from dpd_core.plots.style import rounded
+from dpd_core.plots.words import model_title, percent
 from dpd_core.studies.curves import AUTOMATIC, LEAST_SQUARES
 from dpd_core.studies.selection import WINNER
 
-Views = dict[str, Callable[[StudyResult], Frame]]
+# Each view by its title: its function, and a line of help.
+Views = dict[str, tuple[Callable[[StudyResult], Frame], str]]
 
 
 def _error(result: StudyResult) -> Frame:
@@ -88,5 +89,12 @@ def _span(shares: Iterable[float]) -> str:
     return " to ".join(dict.fromkeys(f"{end(shares):.0%}" for end in (min, max)))
 
 
-CURVE_VIEWS: Views = {"Error": _error, "Error by α": _alpha, "Band coverage": _coverage}
-SELECTION_VIEWS: Views = {"Who wins": _wins, "Real error": _real_error}
+CURVE_VIEWS: Views = {
+    "Error": (_error, "the distance from the true curve, as the contamination rises."),
+    "Error by α": (_alpha, "the same against α, with a line for each contamination."),
+    "Band coverage": (_coverage, "how often the uncertainty bands hold the true curve."),
+}
+SELECTION_VIEWS: Views = {
+    "Who wins": (_wins, "how often the focused information criterion (FIC) chooses each model."),
+    "Real error": (_real_error, "how far its answers really are from the truth."),
+}

@@ -40,7 +40,7 @@ def show(order: Order, views: Views) -> None:
         forget()
         watch = st.session_state[_WATCH] = Watch(order)
     watch.refresh()
-    view = settings.switch("View", "study_view", views, label_visibility="collapsed")
+    view = settings.view("study_view", {title: about for title, (_, about) in views.items()})
     polling = watch.active
 
     @st.fragment(run_every=1 if polling else None)
@@ -52,7 +52,7 @@ def show(order: Order, views: Views) -> None:
         if result := watch.result:
 
             def draw(_: object) -> Frame:
-                return dataclasses.replace(views[view](result), readouts=[_BARS])
+                return dataclasses.replace(views[view][0](result), readouts=[_BARS])
 
             live_chart("study", [], draw, depends_on=(order, result.done), view=view, height=HEIGHT)
             text.show_notes(result.notes)

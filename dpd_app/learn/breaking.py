@@ -31,6 +31,7 @@ def chart() -> None:
     case = settings.switch(
         "What goes wrong", "lesson4_case", CASES,
         format_func=CASES.get, label_visibility="collapsed",
+        help="Two ways to add too many outliers, and a case with none at all.",
     )  # fmt: skip
     live_chart(
         "lesson4",

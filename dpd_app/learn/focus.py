@@ -7,9 +7,9 @@ import numpy as np
 import dpd_core as dpd
 from dpd_app.learn.lesson import HEIGHT, Lesson
 from dpd_app.live import Frame, Readout, Slider, Values, live_chart
-from dpd_core.plots.distributions import model_title
 from dpd_core.plots.focus_path import FocusPath
 from dpd_core.plots.style import DATA
+from dpd_core.plots.words import model_title
 from dpd_core.selection.ranking import NONPARAMETRIC
 
 LAW, N = "gamma", 200

@@ -1,6 +1,7 @@
 """Known distributions for the simulator: its clean laws, and ways to shift, round and mix them."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,16 +11,18 @@ from scipy import stats
 
 from dpd_core.inputs import Floats
 
-Function = Callable[[ArrayLike], Floats]
 
-
-@dataclass(frozen=True)
-class Law:
+class Law(ABC):
     """A distribution known exactly. `pdf` leaves out a point mass and ignores rounding."""
 
-    pdf: Function
-    cdf: Function
-    ppf: Function
+    @abstractmethod
+    def pdf(self, t: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def cdf(self, t: ArrayLike) -> Floats: ...
+
+    @abstractmethod
+    def ppf(self, p: ArrayLike) -> Floats: ...
 
     @property
     def support(self) -> tuple[float, float]:
@@ -32,69 +35,98 @@ class Law:
         return float((self.ppf(0.75) - self.ppf(0.25)) / (2 * stats.norm.ppf(0.75)))
 
 
-def from_scipy(frozen: Any) -> Law:
-    """The law of a frozen `scipy.stats` distribution."""
-    return Law(frozen.pdf, frozen.cdf, frozen.ppf)
+@dataclass(frozen=True)
+class Moved(Law):
+    """The law of shift + stretch·Y, where Y has another law or a frozen `scipy.stats` one."""
+
+    law: Any
+    shift: float = 0.0
+    stretch: float = 1.0
+
+    def pdf(self, t: ArrayLike) -> Floats:
+        return self.law.pdf(np.subtract(t, self.shift) / self.stretch) / self.stretch
+
+    def cdf(self, t: ArrayLike) -> Floats:
+        return self.law.cdf(np.subtract(t, self.shift) / self.stretch)
+
+    def ppf(self, p: ArrayLike) -> Floats:
+        return self.shift + self.stretch * self.law.ppf(p)
 
 
-def normal(mean: float, sd: float) -> Law:
-    """The normal law."""
-    return from_scipy(stats.norm(mean, sd))
-
-
-def point_mass(value: float) -> Law:
+@dataclass(frozen=True)
+class PointMass(Law):
     """The law of a constant."""
-    return Law(
-        lambda t: np.zeros(np.shape(t)),
-        lambda t: np.greater_equal(t, value).astype(float),
-        lambda p: np.full(np.shape(p), value),
-    )
+
+    value: float
+
+    def pdf(self, t: ArrayLike) -> Floats:
+        return np.zeros(np.shape(t))
+
+    def cdf(self, t: ArrayLike) -> Floats:
+        return np.greater_equal(t, self.value).astype(float)
+
+    def ppf(self, p: ArrayLike) -> Floats:
+        return np.full(np.shape(p), self.value)
 
 
-def moved(law: Law, shift: float, stretch: float = 1.0) -> Law:
-    """The law of shift + stretch·Y."""
-    return Law(
-        lambda t: law.pdf(np.subtract(t, shift) / stretch) / stretch,
-        lambda t: law.cdf(np.subtract(t, shift) / stretch),
-        lambda p: shift + stretch * law.ppf(p),
-    )
+@dataclass(frozen=True)
+class _Rounded(Law):
+    law: Law
+    step: float
+
+    def pdf(self, t: ArrayLike) -> Floats:
+        return self.law.pdf(t)
+
+    def cdf(self, t: ArrayLike) -> Floats:
+        return self.law.cdf((np.floor(np.divide(t, self.step)) + 0.5) * self.step)
+
+    def ppf(self, p: ArrayLike) -> Floats:
+        return np.round(self.law.ppf(p) / self.step) * self.step
 
 
-def rounded(law: Law, step: float) -> Law:
-    """The law of Y rounded to the nearest multiple of `step`."""
-    return Law(
-        law.pdf,
-        lambda t: law.cdf((np.floor(np.divide(t, step)) + 0.5) * step),
-        lambda p: np.round(law.ppf(p) / step) * step,
-    )
+@dataclass(frozen=True)
+class _Mixture(Law):
+    parts: tuple[tuple[float, Law], ...]
 
+    def pdf(self, t: ArrayLike) -> Floats:
+        return np.sum([share * law.pdf(t) for share, law in self.parts], axis=0)
 
-def mixture(shares: Sequence[float], laws: Sequence[Law]) -> Law:
-    """The law of a draw from `laws[i]` with probability `shares[i]`."""
-    parts = [(share, law) for share, law in zip(shares, laws, strict=True) if share > 0]
-    if len(parts) == 1:
-        return parts[0][1]
+    def cdf(self, t: ArrayLike) -> Floats:
+        return np.sum([share * law.cdf(t) for share, law in self.parts], axis=0)
 
-    def pdf(t: ArrayLike) -> Floats:
-        return np.sum([share * law.pdf(t) for share, law in parts], axis=0)
-
-    def cdf(t: ArrayLike) -> Floats:
-        return np.sum([share * law.cdf(t) for share, law in parts], axis=0)
-
-    def ppf(p: ArrayLike) -> Floats:
+    def ppf(self, p: ArrayLike) -> Floats:
         # A quantile lies between the parts' quantiles. Bisection also copes with jumps.
         p = np.asarray(p, dtype=float)
-        ends = np.array([law.ppf(p) for _, law in parts])
+        ends = np.array([law.ppf(p) for _, law in self.parts])
         least, greatest = ends.min(axis=0), ends.max(axis=0)
         inside = (p > 0) & (p < 1)
         low, high = np.where(inside, least, 0.0), np.where(inside, greatest, 0.0)
         for _ in range(56):
             middle = (low + high) / 2
-            below = cdf(middle) < p
+            below = self.cdf(middle) < p
             low, high = np.where(below, middle, low), np.where(below, high, middle)
         return np.where(inside, high, np.where(p <= 0, least, greatest))[()]
 
-    return Law(pdf, cdf, ppf)
+
+def from_scipy(frozen: Any) -> Law:
+    """The law of a frozen `scipy.stats` distribution."""
+    return Moved(frozen)
+
+
+def normal(mean: float, sd: float) -> Law:
+    """The normal law."""
+    return Moved(stats.norm, mean, sd)
+
+
+def rounded(law: Law, step: float) -> Law:
+    """The law of Y rounded to the nearest multiple of `step`."""
+    return _Rounded(law, step)
+
+
+def mixture(shares: Sequence[float], laws: Sequence[Law]) -> Law:
+    """The law of a draw from `laws[i]` with probability `shares[i]`."""
+    parts = tuple((share, law) for share, law in zip(shares, laws, strict=True) if share > 0)
+    return parts[0][1] if len(parts) == 1 else _Mixture(parts)
 
 
 LAWS = {

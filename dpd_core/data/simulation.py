@@ -4,6 +4,7 @@ For one seed, raising `share` turns more points into outliers and leaves the oth
 were, so that a slider over it moves smoothly.
 """
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -47,6 +48,9 @@ class CurveSample:
     truth: Callable[[ArrayLike], Floats]
     noise: float
 
+    def __repr__(self) -> str:
+        return f"{self.y.size:,} simulated points x, y, with {self.is_outlier.sum():,} outliers"
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -56,6 +60,9 @@ class Sample:
     is_outlier: Mask
     clean: Law
     contaminated: Law
+
+    def __repr__(self) -> str:
+        return f"{self.y.size:,} simulated values y, with {self.is_outlier.sum():,} outliers"
 
 
 def simulate_curve(
@@ -91,7 +98,7 @@ def simulate_curve(
         outliers = _outlier_law(LAWS["normal"], "one-sided" if kind == "clustered" else kind, size)
         errors[is_outlier] = outliers.ppf(levels[is_outlier])
         y = shape(x) + noise * errors
-    return CurveSample(x, y, is_outlier, lambda t: shape(np.asarray(t, dtype=float)), noise)
+    return CurveSample(x, y, is_outlier, functools.partial(_true_curve, curve), noise)
 
 
 def simulate_sample(
@@ -123,22 +130,27 @@ def simulate_sample(
     return Sample(y, is_outlier, clean, laws.mixture([1 - planted, planted], [clean, outliers]))
 
 
+def _true_curve(name: str, x: ArrayLike) -> Floats:
+    """By name, because a sample that held the lambda itself could not be pickled."""
+    return CURVES[name](np.asarray(x, dtype=float))
+
+
 def _outlier_law(clean: Law, kind: str, size: float) -> Law:
     centre, distance = float(clean.ppf(0.5)), size * clean.spread
     match kind:
         case "one-sided":
-            return laws.moved(clean, distance)
+            return laws.Moved(clean, distance)
         case "two-sided":
-            sides = [laws.moved(clean, -distance), laws.moved(clean, distance)]
+            sides = [laws.Moved(clean, -distance), laws.Moved(clean, distance)]
             return laws.mixture([0.5, 0.5], sides)
         case "wide":
-            return laws.moved(clean, centre * (1 - size), size)
+            return laws.Moved(clean, centre * (1 - size), size)
         case "clustered":
             return laws.normal(centre + distance, clean.spread / 5)
         case "heavy-tailed":
-            return laws.moved(LAWS["cauchy"], centre, distance)
+            return laws.Moved(LAWS["cauchy"], centre, distance)
         case _:
-            return laws.point_mass(round(centre + distance, 2))
+            return laws.PointMass(round(centre + distance, 2))
 
 
 def _first(queue: Floats, share: float) -> Mask:

@@ -4,7 +4,6 @@
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from dpd_core.curves.basis import SplineBasis
 from dpd_core.densities.prepared import Prepared
 from dpd_core.densities.route import Estimate, best_width
 from dpd_core.inputs import Floats, InputError
+from dpd_core.lazy import cached_property
 
 # lam is chosen once, at this α, and carried to the others at equal smoothness.
 TUNING_ALPHA = 0.25

@@ -1,7 +1,5 @@
 """One variable made ready for every route: its support, its ties and its bins."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -10,6 +8,7 @@ from dpd_core.densities.ties import Ties
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.distributions.support import Support
 from dpd_core.inputs import Floats, InputError
+from dpd_core.lazy import cached_property
 
 MIN_VALUES = 5
 MIN_BINS, MAX_BINS = 8, 4000

@@ -92,14 +92,15 @@ class Density:
             return pd.DataFrame(columns=columns, dtype=float)
         expected = np.maximum(steps.smoothed, 0) ** 2 * self.n / steps.counts.size
         parts = steps.edges[:-1], steps.edges[1:], steps.counts, expected, steps.weights
-        return pd.DataFrame(dict(zip(columns, parts, strict=True)))[steps.spiked].reset_index(
-            drop=True
+        return pd.DataFrame(
+            {name: part[steps.spiked] for name, part in zip(columns, parts, strict=True)}
         )
 
     @property
     def notes(self) -> list[str]:
         notes = list(self._route.data.notes)
-        if len(spikes := self.spikes()):
+        if self.steps and self.steps.spiked.any():
+            spikes = self.spikes()
             excess = (spikes["count"] - spikes["expected"]).sum() / self.n
             what = "a spiked bin" if len(spikes) == 1 else f"{len(spikes)} spiked bins"
             notes.append(

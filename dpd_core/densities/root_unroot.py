@@ -1,7 +1,5 @@
 """Root–unroot: bin the values, take square roots, smooth them by a DPD curve, and square."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
@@ -12,6 +10,7 @@ from dpd_core.densities.prepared import MAX_BINS, MIN_BINS, Prepared
 from dpd_core.densities.route import Estimate, Steps, best_width
 from dpd_core.densities.ties import excess
 from dpd_core.inputs import Floats, check_number
+from dpd_core.lazy import cached_property
 
 # The standard deviation of √(count + 1/4), and how many of them noise alone does not reach.
 SIGMA, BEYOND_NOISE = 0.5, 4.5

@@ -1,7 +1,6 @@
 """Fitting a distribution by minimum density power divergence."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -27,6 +26,7 @@ from dpd_core.inputs import (
     check_choice,
     check_number,
 )
+from dpd_core.lazy import cached_property
 
 
 class DistributionFit:

@@ -1,7 +1,5 @@
 """One family fitted to one sample at several alphas, with influence functions and covariances."""
 
-from functools import cached_property
-
 import numpy as np
 
 from dpd_core.distributions.family import Family, columns
@@ -11,6 +9,7 @@ from dpd_core.distributions.objective import curvature, divergence, psi, psi_pro
 from dpd_core.distributions.sample import Points, SortedSample
 from dpd_core.distributions.support import Support, frame_for
 from dpd_core.inputs import Floats, InputError, Mask
+from dpd_core.lazy import cached_property
 
 NO_VARIANCE = "Its density is too steep at a bound for a standard error at this α."
 # The chance that a clean sample holds a value far enough out to be called an outlier.

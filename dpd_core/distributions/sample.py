@@ -1,6 +1,5 @@
 """One variable, sorted and summarised once for all the models fitted to it."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from dpd_core.inputs import Floats, InputError, finite_sample
+from dpd_core.lazy import cached_property
 
 # Up to this many distinct values, the summary and the detail are the sample itself.
 SUMMARY_SIZE, DETAIL_SIZE = 500, 50_000

@@ -1,4 +1,4 @@
-"""An x axis that holds numbers or dates."""
+"""An x axis that holds numbers or dates, and points that lie beyond a y axis."""
 
 from datetime import timezone
 from typing import Any
@@ -48,3 +48,11 @@ class XAxis:
     def layout(self, title: str, **more: Any) -> dict[str, Any]:
         """The axis for a figure's layout."""
         return style.axis(title, type="date" if self.is_dates else "linear", **more)
+
+
+def off_scale(x: Floats, y: Floats, y_range: tuple[float, float]) -> style.Trace:
+    """Triangles at the edge of the y axis, which show the real values when hovered."""
+    edge = np.clip(y, *style.padded_range(y_range, -0.015))
+    symbols = np.where(y > edge, "triangle-up", "triangle-down").tolist()
+    trace = style.markers(x, edge, "Off the scale", symbol=symbols, color=style.OUTLIER, size=9)
+    return trace | {"customdata": y, "hovertemplate": "%{x}, %{customdata}<extra></extra>"}

@@ -1,7 +1,6 @@
 """Plots of fitted densities."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,7 +10,8 @@ from dpd_core.densities import Density
 from dpd_core.densities.ordinary import ordinary_density
 from dpd_core.inputs import Floats, InputError
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram, density_axis
+from dpd_core.plots.histogram import Histogram, density_axis
+from dpd_core.plots.panels import Panel, panel_figure
 
 LOOKS = {
     "penalized": ("Penalised DPD", style.PENALIZED),
@@ -113,40 +113,21 @@ def steps_figure(y: ArrayLike | Backdrop, *densities: Density) -> go.Figure:
     counts = _bars(first.edges, first.counts.astype(float), "Count")
     counts["line"]["width"] = 1
 
-    roots = style.markers(
-        centres,
-        first.roots,
-        "Bins, by weight",
-        size=style.marker_size(3 * centres.size),
-        color=np.round(first.weights, 2),
-        colorscale=[[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.6)]],
-        cmin=0,
-        cmax=1,
-        line={"color": style.DATA, "width": 1},
-    )
-    lines = [line | {"legendgroup": line["name"]} for line in back.lines(densities)]
+    look = style.shaded(first.weights) | {"size": style.marker_size(3 * centres.size)}
+    roots = style.markers(centres, first.roots, "Bins, by weight", **look)
+    lines = back.lines(densities)
     smoothed = [
-        line | {"x": centres, "y": stage.smoothed, "showlegend": False}
+        line | {"x": centres, "y": stage.smoothed}
         for line, stage in zip(lines, stages, strict=True)
     ]
-    panels = [
+    parts = [
         ("1. Count in bins", [counts | {"showlegend": False}], 1.05 * first.counts.max()),
         ("2. Take roots and smooth", [roots, *smoothed], 1.05 * first.roots.max()),
         ("3. Square and rescale", lines, back.top),
     ]
-    traces = []
-    layout: dict[str, Any] = {"annotations": []}
-    for k, (title, parts, top) in enumerate(panels):
-        tag, domain = str(k + 1) if k else "", (0.35 * k, min(0.35 * k + 0.3, 1))
-        layout[f"xaxis{tag}"] = style.axis(
-            back.x_title, range=back.x_range, domain=domain, anchor=f"y{tag}"
-        ) | ({"matches": "x"} if k else {})
-        layout[f"yaxis{tag}"] = style.axis(
-            range=(0, top), exponentformat="power", domain=(0, 0.9), anchor=f"x{tag}"
-        )
-        place = {"x": domain[0], "y": 0.91, "xref": "paper", "yref": "paper", "showarrow": False}
-        layout["annotations"].append(
-            place | {"text": f"<b>{title}</b>", "xanchor": "left", "yanchor": "bottom"}
-        )
-        traces += [part | {"xaxis": f"x{tag}", "yaxis": f"y{tag}"} for part in parts]
-    return style.figure(traces, **layout)
+    x = style.axis(back.x_title, back.x_range, matches="x")
+    panels = [
+        Panel(title, traces, x, style.axis("", (0, top), exponentformat="power"))
+        for title, traces, top in parts
+    ]
+    return panel_figure(panels, gap=0.05)

@@ -10,7 +10,7 @@ from dpd_core.inputs import Floats
 from dpd_core.plots import style
 from dpd_core.plots.curves import LOOKS, twin_name
 from dpd_core.plots.panels import Panel, panel_figure
-from dpd_core.plots.studies import percent
+from dpd_core.plots.words import percent
 
 
 class Trial:
@@ -46,15 +46,13 @@ class Trial:
 def experiment_figure(trials: Sequence[Trial], fits: Sequence[CurveFit], columns: int) -> go.Figure:
     """A panel for each trial and its fit, all on the same axes."""
     y_range = style.padded_range([trial.sample.y for trial in trials], 0.04)
-    panels = []
-    for number, (trial, fit) in enumerate(zip(trials, fits, strict=True)):
-        is_last_row = number + columns >= len(trials)
-        x = style.axis("", (-1.08, 1.08), showticklabels=is_last_row, tickvals=[-1, 0, 1])
-        y = style.axis("", y_range, showticklabels=not number % columns, nticks=5)
-        title = f"{fit.method.capitalize()}, {percent(trial.share)}"
-        panels.append(Panel(title, trial.traces(fit), x, y))
+    x, y = style.axis("", (-1.08, 1.08), tickvals=[-1, 0, 1]), style.axis("", y_range, nticks=5)
+    panels = [
+        Panel(f"{fit.method.capitalize()}, {percent(trial.share)}", trial.traces(fit), x, y)
+        for trial, fit in zip(trials, fits, strict=True)
+    ]
     margin = {"l": 24, "r": 4, "t": 34, "b": 24}
-    return panel_figure(panels, columns, gaps=(0.025, 0.01), margin=margin)
+    return panel_figure(panels, columns, gap=0.025, shared=True, margin=margin)
 
 
 def _truth(sample: CurveSample, grid: Floats) -> style.Trace:

@@ -8,9 +8,11 @@ import plotly.graph_objects as go
 
 from dpd_core import Candidates, Quantile
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram, density_line, model_title
+from dpd_core.plots.distributions import density_line
+from dpd_core.plots.histogram import Histogram
 from dpd_core.plots.panels import PROJECTED, Panel, panel_figure
 from dpd_core.plots.selection import colours
+from dpd_core.plots.words import model_title
 from dpd_core.selection.ranking import NONPARAMETRIC
 
 
@@ -19,7 +21,7 @@ class FocusPath:
 
     def __init__(self, candidates: Candidates, levels: Sequence[float]) -> None:
         self.rankings = {p: candidates.rank(Quantile(p)) for p in levels}
-        self.colours = colours(self.rankings[levels[0]])
+        self.colours = colours(list(candidates.families))
         self._scores = pd.DataFrame(
             {p: each.table.set_index("model")["root_fic"] for p, each in self.rankings.items()}
         ).T
@@ -76,4 +78,4 @@ class FocusPath:
                 style.axis("", (0, ceiling)),
             ),
         ]
-        return panel_figure(panels, gaps=(0.08, 0), **PROJECTED)
+        return panel_figure(panels, gap=0.08, **PROJECTED)

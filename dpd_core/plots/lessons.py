@@ -67,7 +67,7 @@ def window_figure(fits: Sequence[CurveFit], sample: CurveSample, centre: float) 
         ]
         axes = style.axis("", _X_RANGE), style.axis("", (low - depth, high))
         panels.append(Panel("Spline" if fit.method == "spline" else "Kernel fit", traces, *axes))
-    return panel_figure(panels, gaps=(0.06, 0), **PROJECTED)
+    return panel_figure(panels, gap=0.06, **PROJECTED)
 
 
 def window(fit: CurveFit, distance: Floats) -> Floats:
@@ -99,12 +99,7 @@ def _truth(sample: CurveSample) -> style.Trace:
 
 
 def _shaded(fit: CurveFit, weights: Floats, name: str, size: int) -> style.Trace:
-    shades = [[0, style.translucent(style.DATA, 0)], [1, style.translucent(style.DATA, 0.9)]]
-    ring = {"color": style.DATA, "width": size / 8}
-    return style.markers(
-        fit.x, fit.y, name, size=size, line=ring,
-        color=weights.round(2), colorscale=shades, cmin=0, cmax=1,
-    )  # fmt: skip
+    return style.markers(fit.x, fit.y, name, size=size, **style.shaded(weights, 0.9, size / 8))
 
 
 def _split(sample: CurveSample, marked: Mask, name: str) -> list[style.Trace]:

@@ -59,7 +59,7 @@ def loss_figure(alpha: float) -> go.Figure:
         panel("Influence", [U * shape.weight for shape in shapes.values()], 3),
         Panel("Efficiency", prices, x, style.axis("", (0.6, 1.02), tickformat=".0%", dtick=0.1)),
     ]
-    return panel_figure(panels, gaps=(0.07, 0), **PROJECTED)
+    return panel_figure(panels, gap=0.07, **PROJECTED)
 
 
 def _line(x: Floats | list[float], y: Floats | list[float], name: str) -> style.Trace:

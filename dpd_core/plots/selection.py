@@ -6,6 +6,7 @@
 ['Normal', "Student's t", 'Nonparametric', 'Winner', 'Average']
 """
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -15,22 +16,36 @@ import plotly.graph_objects as go
 from dpd_core.distributions import DistributionFit
 from dpd_core.inputs import Floats
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram, density_axis, density_line, model_title
+from dpd_core.plots.distributions import density_line
+from dpd_core.plots.histogram import Histogram, density_axis
+from dpd_core.plots.words import candidate_title, model_title
 from dpd_core.selection import IQR, MAD, Exceedance, Focus, Ranking, StdDev
 from dpd_core.selection.ranking import NONPARAMETRIC
 
+# Places in `style.SERIES`. Models that usually compete with each other have different ones.
+_PLACES = {
+    model: place
+    for rivals in (
+        ("normal", "narrow-normal", "student-t", "logistic", "laplace", "cauchy"),
+        ("normal", "lognormal", "student-t", "exponential", "weibull", "gamma", "poisson"),
+        ("beta", *(f"log-polynomial-{degree}" for degree in range(1, 6))),
+    )
+    for place, model in enumerate(rivals)
+}
 _DASHES = ("dot", "longdash")
 _HOVER = "%{hovertext}<br>estimate %{y:.5g}<br>√FIC %{x:.3g}<extra></extra>"
 
 
-def candidate_title(model: str, alpha: float) -> str:
-    return model_title(model) + ("" if np.isnan(alpha) else f" at α = {alpha:g}")
-
-
-def colours(ranking: Ranking) -> dict[str, str]:
-    """A colour for each model, which does not depend on how they rank."""
-    series = style.SERIES * len(ranking.models)
-    return dict(zip(ranking.models, series, strict=False)) | {NONPARAMETRIC: style.NONPARAMETRIC}
+def colours(models: Sequence[str]) -> dict[str, str]:
+    """Each model's own colour, or a free one if it has none or another model has taken it."""
+    owners = {_PLACES[model]: model for model in reversed(models) if model in _PLACES}
+    own = {model: style.SERIES[place] for place, model in owners.items()}
+    spare = itertools.chain(
+        (colour for colour in style.SERIES if colour not in own.values()),
+        itertools.cycle(style.SERIES),
+    )
+    chosen = {model: own.get(model) or next(spare) for model in models}
+    return chosen | {NONPARAMETRIC: style.NONPARAMETRIC}
 
 
 def contenders(ranking: Ranking, targets: Sequence[float] = ()) -> Floats:
@@ -69,25 +84,18 @@ def fic_figure(
     )
 
     traces = []
-    for name, colour in colours(ranking).items():
+    for name, colour in colours(ranking.models).items():
         rows = np.flatnonzero(model == name)
         rows = rows[np.argsort(alphas[rows])]
         look = {"color": colour, "size": np.where(alphas[rows] == alpha, 15, 6), "opacity": 1}
         look |= {"line": {"width": 0}, "symbol": np.where(alphas[rows] == 0, "square", "circle")}
         if name == NONPARAMETRIC:
             look |= {"size": 16, "symbol": "diamond"}
-        traces.append(
-            style.markers(x[rows], y[rows], model_title(name), **look)
-            | {
-                "hovertext": [candidate_title(name, a) for a in alphas[rows]],
-                "hovertemplate": _HOVER,
-            }
-            | (
-                {}
-                if name == NONPARAMETRIC
-                else {"mode": "lines+markers", "line": {"color": colour}}
-            )
-        )
+        path = style.markers(x[rows], y[rows], model_title(name), **look)
+        if name != NONPARAMETRIC:
+            path |= {"mode": "lines+markers", "line": {"color": colour}}
+        titles = [candidate_title(name, at) for at in alphas[rows]]
+        traces.append(path | {"hovertext": titles, "hovertemplate": _HOVER})
     ring = {"color": style.TRUTH, "size": 26, "symbol": "circle-open", "line": {"width": 3}}
     traces.append(
         _labelled(style.markers(x[:1], y[:1], "Winner", **ring), ["Winner"], "top center")
@@ -206,7 +214,7 @@ class WinnerMap:
 
     def __init__(self, rankings: Mapping[float, Ranking], alphas: Floats) -> None:
         self.stops, self.alphas = np.array(list(rankings)), alphas
-        self.colours = colours(next(iter(rankings.values())))
+        self.colours = colours(next(iter(rankings.values())).models)
         self.overall = np.array([ranking.best.alpha for ranking in rankings.values()])
         columns = []
         for ranking in rankings.values():

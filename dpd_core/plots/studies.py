@@ -15,8 +15,9 @@ import plotly.graph_objects as go
 
 from dpd_core.plots import style
 from dpd_core.plots.curves import LOOKS, Look
-from dpd_core.plots.distributions import model_title
 from dpd_core.plots.panels import Panel, panel_figure
+from dpd_core.plots.selection import colours
+from dpd_core.plots.words import model_title, percent
 from dpd_core.selection.ranking import NONPARAMETRIC
 from dpd_core.studies import CurveStudy, SelectionStudy, StudyResult
 from dpd_core.studies.curves import AUTOMATIC, FIXED, LEAST_SQUARES
@@ -117,18 +118,12 @@ def rows_of(result: StudyResult, estimator: str) -> pd.DataFrame:
     return result.table[result.table["estimator"] == estimator]
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.4g}%"
-
-
 def _look(result: StudyResult) -> Look:
     return LOOKS[cast(CurveStudy, result.study).method]
 
 
 def _model_colours(result: StudyResult) -> dict[str, str]:
-    names = cast(SelectionStudy, result.study).model_names
-    colours = dict(zip(names, style.SERIES * len(names), strict=False))
-    return {NONPARAMETRIC: style.NONPARAMETRIC} | colours
+    return colours(cast(SelectionStudy, result.study).model_names)
 
 
 def _robust_lines(result: StudyResult, column: str) -> list[style.Trace]:

@@ -13,6 +13,7 @@ from dpd_core.inputs import Floats
 from dpd_core.plots import style
 from dpd_core.plots.axes import XAxis
 from dpd_core.plots.curves import LOOKS, twin_name
+from dpd_core.plots.panels import Panel, panel_figure
 
 STEPS = 48
 MOST_MARKERS = 600
@@ -69,31 +70,21 @@ def surface_figure(
     >>> figure = surface_figure(dpd.fit_spline(x, x[:, 0] * x[:, 1]))
     """
     canvas, twin = canvas or SurfaceCanvas(fit), twin or fit.least_squares()
-    traces: list[style.Trace] = []
-    layout: dict[str, Any] = {"annotations": []}
-    panels = (fit, LOOKS[fit.method].name, ""), (twin, twin_name(twin), "2")
-    for (shown, title, suffix), left in zip(panels, (0, 0.52), strict=True):
-        place = {"xaxis": f"x{suffix}", "yaxis": "y", "showlegend": not suffix}
-        traces += [trace | place for trace in _points(fit, canvas)]
-        traces.append(_map(shown, canvas) | place | {"showlegend": False})
-        layout[f"xaxis{suffix}"] = canvas.axes[0].layout(
-            canvas.x_titles[0],
-            range=style.padded_range(canvas.sides[0], 0.015),
-            domain=[left, left + 0.48],
-            anchor="y",
-            showgrid=False,
+    x, y = (
+        axis.layout(title, range=style.padded_range(side, 0.015), showgrid=False, matches=name)
+        for axis, title, side, name in zip(
+            canvas.axes, canvas.x_titles, canvas.sides, "xy", strict=True
         )
-        heading = {"xref": "paper", "yref": "paper", "x": left + 0.24, "y": 1, "showarrow": False}
-        layout["annotations"].append(
-            heading | {"text": f"<b>{title}</b>", "xanchor": "center", "yanchor": "bottom"}
-        )
-    layout["xaxis2"]["matches"] = "x"
-    return style.figure(
-        traces,
-        **layout,
-        yaxis=canvas.axes[1].layout(
-            canvas.x_titles[1], range=style.padded_range(canvas.sides[1], 0.015), showgrid=False
-        ),
+    )
+    points = _points(fit, canvas)
+    panels = [
+        Panel(title, [*points, _map(shown, canvas)], x, y)
+        for shown, title in ((fit, LOOKS[fit.method].name), (twin, twin_name(twin)))
+    ]
+    return panel_figure(
+        panels,
+        gap=0.04,
+        shared=True,
         coloraxis={
             "colorscale": "Viridis",
             "cmin": canvas.z_range[0],
@@ -104,9 +95,6 @@ def surface_figure(
                 "outlinewidth": 0,
             },
         },
-        legend=style.LEGEND | {"y": 1.08},
-        margin={"l": 60, "r": 12, "t": 56, "b": 48},
-        checked=False,
     )
 
 

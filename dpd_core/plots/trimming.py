@@ -43,4 +43,4 @@ def trimming_figure(estimates: Floats, misses: Floats, chosen: int) -> go.Figure
             style.axis("", (0.1, 1.04 * _TOP)),
         ),
     ]
-    return panel_figure(panels, gaps=(0.08, 0), **PROJECTED)
+    return panel_figure(panels, gap=0.08, **PROJECTED)

@@ -1,12 +1,12 @@
 """The result of a focused comparison: the table, the winner and the average."""
 
 from collections import Counter
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from dpd_core.lazy import cached_property
 from dpd_core.selection.criterion import averaging_weights, fic_score, nonparametric_interval
 from dpd_core.selection.empirical import Empirical
 from dpd_core.selection.foci import Focus

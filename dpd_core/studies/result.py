@@ -1,11 +1,10 @@
 """A study's measurements so far, and their summary."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 from dpd_core.studies.design import Study
 
 

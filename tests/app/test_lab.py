@@ -136,7 +136,7 @@ def test_a_worker_is_another_process_and_is_replaced_when_it_dies():
 )
 def test_every_view_reads_well_from_the_first_repeat(study, views):
     for result in dpd.iter_study(study, 2):
-        for view in views.values():
+        for view, _ in views.values():
             shown = view(result)
             assert shown.figure.data
             assert shown.sentence.endswith(".")

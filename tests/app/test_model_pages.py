@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import dpd_core as dpd
-from dpd_app.models import comparison, distribution_views, selection_views
-from tests.app.test_pages import frame, run, upload
+from dpd_app import distributions
+from dpd_app.selection import comparison, views
+from tests.app.helpers import frame, run, upload
 
 
 def readouts(app):
@@ -28,7 +29,7 @@ def test_selection_opens_on_the_cauchy_example_with_the_librarys_table():
 
 
 @pytest.mark.parametrize(
-    ("focus", "view"), list(zip(comparison.FOCI, 3 * selection_views.VIEWS, strict=False))
+    ("focus", "view"), list(zip(comparison.FOCI, 3 * [*views.VIEWS], strict=False))
 )
 def test_each_focus_and_view(focus, view):
     app = run("selection", source="example", example="strikes", focus=focus, selection_view=view)
@@ -71,9 +72,10 @@ def test_distributions_say_when_the_model_is_wrong():
     assert "fits poorly" in frame(app)["sentence"]
 
 
-@pytest.mark.parametrize("view", distribution_views.VIEWS)
+@pytest.mark.parametrize("view", distributions.VIEWS)
 def test_distributions_of_newcombs_data(view):
     app = run("distributions", source="example", example="newcomb", distributions_view=view)
     assert "sets aside 2 values" in frame(app)["sentence"]
     assert readouts(app)["Robust fit"] == "location 27.64, scale 5.05"
-    assert app.dataframe[1].value.y.tolist() == [-44, -2]
+    app.session_state["outliers"] = True
+    assert app.run().dataframe[1].value.y.tolist() == [-44, -2]

@@ -45,7 +45,7 @@ def test_results_go_with_their_data():
 def test_a_second_predictor_makes_other_data():
     one = Dataset("a.csv", pd.DataFrame({"u": [1, 2], "v": [3, 4], "y": [5, 6]}), "y", "u")
     two = with_second_predictor(one, "v")
-    assert (one.x.tolist(), two.x.tolist()) == ([1, 2], [[1, 3], [2, 4]])
+    assert (one.x.tolist(), two.x.to_numpy().tolist()) == ([1, 2], [[1, 3], [2, 4]])
     assert two.token != one.token
     assert scaled(two, 2) is not scaled(one, 2)
 

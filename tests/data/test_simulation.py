@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
@@ -64,3 +66,12 @@ def test_examples_hold_their_stated_columns(name):
     example, frame = dpd.EXAMPLES[name], dpd.load_example(name)
     assert frame[example.y].dtype.kind in "if"
     assert example.x is None or frame[example.x].dtype.kind in "ifM"
+
+
+@pytest.mark.parametrize("kind", dpd.CONTAMINATIONS)
+def test_samples_survive_pickling_with_their_truth(kind):
+    curve = dpd.simulate_curve(kind=kind)
+    sample = dpd.simulate_sample("health-score", share=0.1, kind=kind)
+    curve_copy, sample_copy = pickle.loads(pickle.dumps((curve, sample)))
+    assert curve_copy.truth(0.3) == curve.truth(0.3)
+    assert sample_copy.contaminated.ppf(0.95) == sample.contaminated.ppf(0.95)

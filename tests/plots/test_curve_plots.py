@@ -96,9 +96,11 @@ def test_thinning_keeps_marked_points_and_extremes():
 def test_a_histogram_accounts_for_every_value_and_survives_a_wild_one():
     y = np.append(np.random.default_rng(0).normal(size=300), [1e9, np.nan])
     bars, beyond = histogram_figure(y).data
-    assert (bars.y.sum(), bars.y.max() < 60) == (300, True)
-    assert beyond.name.startswith("1 beyond")
-    assert histogram_figure([2.5] * 4).data[0].y.sum() == 4
+    counts = 301 * bars.y * bars.width
+    assert (round(counts.sum()), counts.max() < 60) == (300, True)
+    assert ("1 beyond" in bars.name, beyond.name.endswith("1e+09")) == (True, True)
+    bars = histogram_figure([2.5] * 4).data[0]
+    assert (bars.y * bars.width).sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

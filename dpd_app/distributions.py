@@ -8,17 +8,22 @@ import pandas as pd
 import streamlit as st
 
 import dpd_core as dpd
-from dpd_app import settings
+from dpd_app import designs, settings
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Frame, Readout, Values
 from dpd_app.live.sliders import ALPHAS
-from dpd_app.models import controls
 from dpd_core.distributions.support import Support
 from dpd_core.plots import distributions as plots
 from dpd_core.plots import style
-from dpd_core.plots.distributions import parameter_title, to_precision
+from dpd_core.plots.histogram import Histogram
+from dpd_core.plots.words import parameter_title, to_precision
 
-VIEWS = ("Density", "Q–Q plot", "Along α", "Influence")
+VIEWS = {
+    "Density": "the fitted model over the histogram.",
+    "Q–Q plot": "the sorted values against each fit. A good fit follows the diagonal.",
+    "Along α": "each parameter and its interval, from maximum likelihood to the most robust fit.",
+    "Influence": "how far one more value, at each place, would move each parameter.",
+}
 _SHORT = {"loc": "location", "mu": "mean"}
 _USUAL = (
     *("poisson", "normal", "exponential", "gamma", "lognormal"),
@@ -69,8 +74,8 @@ def likely_family(data: Dataset, support: Support | None) -> str:
 
 
 @per_dataset
-def histogram(data: Dataset) -> plots.Histogram:
-    return plots.Histogram(data.y)
+def histogram(data: Dataset) -> Histogram:
+    return Histogram(data.y)
 
 
 @per_dataset
@@ -92,7 +97,7 @@ class Fits:
     """The robust and the maximum-likelihood fit at one position of the sliders."""
 
     def __init__(self, data: Dataset, model: Model, values: Values) -> None:
-        self.data, self.model = controls.contaminated(data, values), model
+        self.data, self.model = designs.contaminated(data, values), model
         self.robust = self.automatic = automatic(self.data, model)
         if "alpha" not in values.automatic:
             self.robust = _at_alpha(self.data, model, values["alpha"])
@@ -130,7 +135,7 @@ class Fits:
         frame = pd.DataFrame(table | {"Efficiency": efficiency})
         return frame.rename(parameter_title).rename_axis("Parameter")
 
-    def set_aside(self) -> pd.DataFrame:
+    def outliers(self) -> pd.DataFrame:
         fit = self.robust
         rows = np.flatnonzero(fit.is_outlier)
         columns = {"row": self.data.frame.index[rows], "y": fit.y[rows]}

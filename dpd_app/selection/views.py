@@ -8,10 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 import dpd_core as dpd
+from dpd_app import designs
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Frame, Readout, Slider, Values
-from dpd_app.models import controls
-from dpd_app.models.comparison import (
+from dpd_app.selection.comparison import (
     FOCI,
     Comparison,
     Groups,
@@ -23,17 +23,35 @@ from dpd_app.models.comparison import (
 from dpd_core.inputs import Floats
 from dpd_core.plots import selection as plots
 from dpd_core.plots import style
-from dpd_core.plots.distributions import Histogram, model_title, to_precision
+from dpd_core.plots.histogram import Histogram
+from dpd_core.plots.words import candidate_title, model_title, to_precision
 from dpd_core.selection.ranking import NONPARAMETRIC, Answer
 
-VIEWS = ("Ranking", "Bias and variance", "Best fit", "Who wins")
+VIEWS = {
+    "Ranking": "each model's estimate along α, against the error that the focused information "
+    "criterion (FIC) expects of it.",
+    "Bias and variance": "the two parts of that error.",
+    "Best fit": "the best model over the data, with the estimate marked.",
+    "Who wins": "the best candidate at each α, as the question changes. Click to go there.",
+}
+# The table's columns: heading, format and help.
+COLUMNS = {
+    "model": ("Model", None, None),
+    "alpha": ("α", "%g", "0 is maximum likelihood."),
+    "estimate": ("Estimate", "%.5g", None),
+    "root_fic": ("Error √FIC", "%.3g", "√(standard error² + bias²)."),
+    "se": ("Standard error", "%.3g", None),
+    "counted": ("Bias", "%.3g", "The gap, less what chance would explain."),
+    "bias": ("Gap", "%.3g", "This estimate minus the nonparametric one."),
+    "weight": ("Weight", "percent", "Its share in the weighted average."),
+}
 
 
 class Selection:
     """The ranking at one position of the sliders, and its views."""
 
     def __init__(self, data: Dataset, comparison: Comparison, focus: str, values: Values) -> None:
-        self.data = controls.contaminated(data, values)
+        self.data = designs.contaminated(data, values)
         self.comparison, self.focus, self.alpha = comparison, focus, values["alpha"]
         self.parameter = focus_parameter(values)
         self.ranking = ranking(self.data, comparison, focus, self.parameter)
@@ -58,8 +76,7 @@ class Selection:
         table = self.ranking.table if every_alpha else plots.leaders(self.ranking, self.alpha)
         counted = np.sqrt(np.maximum(table.root_fic**2 - table.se**2, 0))
         table = table.assign(model=table.model.map(model_title), counted=counted)
-        columns = ["model", "alpha", "estimate", "root_fic", "se", "counted", "bias", "weight"]
-        return table[columns].set_axis(table.index + 1).rename_axis("Rank")
+        return table[list(COLUMNS)].set_axis(table.index + 1).rename_axis("Rank")
 
     def _number(self, value: float) -> str:
         low, high = self.ranking.nonparametric.interval
@@ -73,7 +90,7 @@ class Selection:
         best, subject = self.ranking.best, self.ranking.name
         if groups := self.comparison.groups:
             subject += f" ({' minus '.join(samples(self.data, groups))})"
-        winner = plots.candidate_title(best.model, best.alpha)
+        winner = candidate_title(best.model, best.alpha)
         winner = "The nonparametric estimate" if best.model == NONPARAMETRIC else winner
         low, high = map(self._number, best.interval)
         sentence = f"{winner} wins: the {subject} is {self._number(best.estimate)}"
@@ -93,10 +110,8 @@ class Selection:
         rivals = {"winner": result.best.estimate}
         for row in np.flatnonzero(table.alpha.to_numpy() == self.alpha)[:1]:
             model, estimate = table.at[row, "model"], table.at[row, "estimate"]
-            value, colour = (
-                f"{model_title(model)}, {self._number(estimate)}",
-                plots.colours(result)[model],
-            )
+            value = f"{model_title(model)}, {self._number(estimate)}"
+            colour = plots.colours(result.models)[model]
             readouts.append(Readout(f"Best at α = {self.alpha:g}", value, colour))
         if len(self.targets) > 1 and (robust := result.robust_estimate) is not None:
             rivals["robust fits"] = robust
@@ -119,7 +134,8 @@ class Selection:
         # A ratio has no place on the axis, but its upper quantile has.
         focus = getattr(self.ranking.focus, "foci", [self.ranking.focus])[0]
         histograms = _histograms(self.data, groups)
-        palette = style.SERIES if groups else [plots.colours(self.ranking)[models.model.iloc[0]]]
+        own = plots.colours(self.ranking.models)[models.model.iloc[0]]
+        palette = style.SERIES if groups else [own]
         return plots.focus_figure(
             focus, fits, histograms=histograms, x_title=self.data.y_name, palette=palette
         )

@@ -7,13 +7,13 @@ import numpy as np
 import streamlit as st
 
 import dpd_core as dpd
-from dpd_app import designs, settings
+from dpd_app import designs, settings, variable
 from dpd_app.dataset import Dataset, per_dataset
 from dpd_app.live import Slider, Values, alpha_slider
-from dpd_app.models import controls
 from dpd_core.distributions.support import Support
 from dpd_core.inputs import Floats
-from dpd_core.plots.distributions import Histogram, model_title
+from dpd_core.plots.histogram import Histogram
+from dpd_core.plots.words import model_title
 
 MAX_GROUPS = 30
 NO_GROUPS = "(none)"
@@ -93,7 +93,7 @@ class Comparison:
 def use_preset(title: str) -> None:
     design, focus, trim = PRESETS[title]
     designs.use(design)
-    controls.forget_variable()
+    variable.forget()
     settings.stored().update(focus=focus, trim=trim)
     st.session_state["examples"] = False  # closes the menu, which covers the chart
 
@@ -105,7 +105,7 @@ def comparison_controls(data: Dataset) -> Comparison:
         "Largest α", "largest_alpha", [0.5, 1.0], 0.5 if law == "health-score" else 1.0,
         format_func="{:g}".format, help="Models are fitted from α = 0 to this, in steps of 0.05.",
     )  # fmt: skip
-    support = controls.support_controls(data)
+    support = variable.support_controls(data)
     groups = _group_controls(data)
     usual = ["narrow-normal", "normal", "student-t"] if law == "cauchy" else _usual(data, support)
     with listing:
@@ -132,9 +132,11 @@ def _group_controls(data: Dataset) -> Groups | None:
     if column == NO_GROUPS:
         return None
     with st.container(horizontal=True):
-        first = settings.choice("First group", "group_first", levels[column], help="A value.")
+        first = settings.choice(
+            "First group", "group_first", levels[column], help="The group to subtract from."
+        )
         others = [level for level in levels[column] if level != first]
-        second = settings.choice("Second group", "group_second", others, help="Another value.")
+        second = settings.choice("Second group", "group_second", others, help="The one subtracted.")
     return Groups(column, first, second)
 
 
@@ -162,7 +164,7 @@ def sliders(data: Dataset, focus: str, comparison: Comparison) -> list[Slider]:
         help="Draws each model's fit at this α large; squares are α = 0. Every α is ranked.",
     )
     own = _threshold_slider(data) if FOCI[focus] is dpd.Exceedance else _SLIDERS.get(focus)
-    others = [alpha, *controls.contamination_sliders(data, comparison.support)]
+    others = [alpha, *variable.contamination_sliders(data, comparison.support)]
     return [own, *others] if own else others
 
 

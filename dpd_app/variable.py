@@ -1,13 +1,12 @@
-"""What both pages let the user say about one variable."""
+"""What the pages for one variable let the user say about it."""
 
 import numpy as np
 import streamlit as st
 
 from dpd_app import designs, settings
 from dpd_app.dataset import Dataset, per_dataset
-from dpd_app.live import Slider, Values
+from dpd_app.live import Slider
 from dpd_core.distributions.support import Support
-from dpd_core.plots.style import OUTLIER
 
 # Settings that describe one variable, and would be wrong for the next.
 _OF_ONE_VARIABLE = (
@@ -16,16 +15,16 @@ _OF_ONE_VARIABLE = (
 )
 
 
-def forget_variable() -> None:
+def forget() -> None:
     for name in _OF_ONE_VARIABLE:
         settings.stored().pop(name, None)
 
 
-def follow_variable(data: Dataset) -> None:
+def follow(data: Dataset) -> None:
     """Return those settings to their defaults when the user turns to another variable."""
     if st.session_state.setdefault("variable", data.subject) != data.subject:
         st.session_state["variable"] = data.subject
-        forget_variable()
+        forget()
 
 
 def support_controls(data: Dataset) -> Support | None:
@@ -57,21 +56,4 @@ def _likely_support(data: Dataset) -> tuple[float, float, bool]:
 
 def contamination_sliders(data: Dataset, support: Support | None) -> list[Slider]:
     """The share of outliers when simulating, unless they would break the bounds."""
-    if not data.simulation or support:
-        return []
-    slider = Slider(
-        "share",
-        "Contamination",
-        designs.SHARES,
-        describe="{:.0%} of the values".format,
-        start=data.design.share,
-        help=designs.SHARE_HELP,
-        setting="sample_share",
-        colour=OUTLIER,
-    )
-    return [slider]
-
-
-def contaminated(data: Dataset, values: Values) -> Dataset:
-    """The data at the position of the contamination slider."""
-    return designs.with_share(data, values["share"]) if "share" in values else data
+    return [] if support else designs.contamination_sliders(data)

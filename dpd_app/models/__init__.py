@@ -1,1 +1,0 @@
-"""Controls and views of the two pages about parametric models: distributions and selection."""

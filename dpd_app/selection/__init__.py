@@ -1,0 +1,1 @@
+"""The parts of the selection page: what it compares, its views, and the ranking's stability."""
