@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
+from scipy.ndimage import binary_dilation
 from scipy.special import chdtri
 
 from dpd_core.curves.line import Line
@@ -81,7 +82,10 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     curve misses does not pass for noise. Where the noise is far larger than σ, few points count as
     clean; `every_point` reads a rough shape from all of them, damping outliers by a fourth root.
     """
-    used = np.flatnonzero((guess.trust > 0.5) | every_point)
+    believed = (guess.trust > 0.5) | every_point
+    if problem.signal is not None:  # what a curve misses of a narrow feature is not noise
+        believed &= ~binary_dilation(problem.signal, iterations=2)
+    used = np.flatnonzero(believed)
     t = problem.smoother.t[used]
     starts = np.unique(np.linspace(0, len(t), 400, endpoint=False).astype(int))
     sizes = np.diff(starts, append=len(t))

@@ -90,7 +90,9 @@ def features(t: Floats, u: Floats, rejected: Mask) -> Mask:
         gradual = not any(jumps) or (sloped and not all(jumps))
         # An excursion rises once and falls once, but for noise and the odd outlier on it.
         single = np.abs(np.diff(outline)).sum() < 2.2 * top + 0.5 * len(outline)
-        if gradual and single and len(np.unique(t[run])) >= 3:
+        if _is_bell(t, u, run):
+            candidates.append((run, np.ones(len(heights), dtype=bool)))
+        elif gradual and single and len(np.unique(t[run])) >= 3:
             candidates.append((run, np.abs(heights - outline) < 3 + 0.4 * outline))
     # Where outliers often come in clusters, some clusters look gradual by chance.
     counts = _stretches(u, rejected)[1]
@@ -100,6 +102,22 @@ def features(t: Floats, u: Floats, rejected: Mask) -> Mask:
         for run, on_outline in candidates:
             signal[run] = on_outline
     return signal
+
+
+def _is_bell(t: Floats, u: Floats, run: slice) -> bool:
+    """Whether the run and its two neighbours lie on a bell curve.
+
+    A peak that is only a few points wide, or unevenly sampled, rises in steps that look like jumps.
+    """
+    around = slice(max(run.start - 1, 0), run.stop + 1)
+    t, heights = t[around], np.sign(u[run.start]) * u[around]
+    tall, top = heights > 3, heights.max()
+    if top < 10 or tall[0] or tall[-1] or len(np.unique(t[tall])) < 5:
+        return False
+    powers, weights = np.vander((t - t[0]) / (t[-1] - t[0]), 3), heights[tall] / top
+    shape = np.linalg.lstsq(powers[tall] * weights[:, None], np.log(weights) * weights)[0]
+    misses = top * np.exp(np.minimum(powers @ shape, 1)) - heights
+    return bool(np.abs(misses).max() < 2 + 0.08 * top)
 
 
 def _jumps(u: Floats, run: slice, rejected: Mask) -> list[bool]:
