@@ -4,23 +4,21 @@
 
 The mouse crosses a slider once in 70 moves, each as soon as the browser has taken the last (at most
 60 a second). "Cold" starts at once on frames that nobody has computed; "warm" is the way back.
-A key step is timed from the key press to the redrawn chart.
+A key step is timed from the key press to the redrawn chart, on another sample.
 """
 
+import itertools
 import statistics
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-import dpd_core as dpd
+from benchmarks import dashboard
 from tests.browser import driver
 
-ROOT = Path(__file__).parents[1]
 MOVES = 70
+SLIDERS = {"Curves": ("alpha", "lam", "bandwidth"), "Selection": ("trim", "alpha")}
 
 STOCK_APP = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
@@ -80,46 +78,60 @@ def key_step_ms(tab, slider):
     return statistics.median(times)
 
 
-def report(label, tab, slider, track=None):
-    tab.page.evaluate("window.redraws ? null : (" + WATCH + ")()")
-    step = key_step_ms(tab, slider)
-    cold, warm = drag_rates(tab, track or slider)
-    print(f"| {label} | {cold:.0f} | {warm:.0f} | {step:.0f} |", flush=True)
+def open_page(browser, url, title, rows, seed):
+    """A watched page on its default simulation, or on a file of so many rows."""
+    tab = driver.Tab(browser, f"{url}/data?curve_seed={seed}&sample_seed={seed}")
+    if rows:
+        tab.upload("large.csv", dashboard.csv_file(rows, seed))
+        tab.page.get_by_text(f"{rows:,} rows").wait_for()
+    tab.go(title)
+    tab.page.evaluate(WATCH)
+    return tab
 
 
-def serve(script):
-    port = driver.free_port()
-    command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
-    return driver.serving(command, port, cwd=ROOT, stdout=subprocess.DEVNULL)
+def each_slider(tab, names, measure):
+    """Measure the sliders in turn, each with the others at their automatic values."""
+    results = []
+    for name in names:
+        results.append(measure(tab, tab.slider(name)))
+        if (auto := tab.page.locator(f"[data-slider={name}] .live-auto")).is_visible():
+            auto.dispatch_event("click")
+        tab.settle()
+    tab.page.close()
+    return results
+
+
+def report(label, rates, step):
+    print(f"| {label} | {rates[0]:.0f} | {rates[1]:.0f} | {step:.0f} |", flush=True)
+
+
+def stock(browser):
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "stock.py")
+        script.write_text(STOCK_APP)
+        with dashboard.serve(script) as (port, _):
+            tab = driver.Tab(browser, f"http://127.0.0.1:{port}")
+            tab.page.wait_for_selector(".js-line", state="attached")
+            tab.page.evaluate(WATCH)
+            slider = tab.page.get_by_test_id("stSlider")
+            step = key_step_ms(tab, slider.locator("input"))
+            report("Stock Streamlit", drag_rates(tab, slider), step)
+            tab.page.close()
 
 
 def main():
     print("| Slider | Cold, redraws/s | Warm, redraws/s | Key step, ms |\n|---|---|---|---|")
-    with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        stock = Path(folder, "stock.py")
-        stock.write_text(STOCK_APP)
-        with serve(stock) as url:
-            tab = driver.Tab(browser, url)
-            tab.page.wait_for_selector(".js-line", state="attached")
-            slider = tab.page.get_by_test_id("stSlider")
-            report("Stock Streamlit", tab, slider.locator("input"), slider)
-            tab.page.close()
-
-        with serve("app.py") as url:
-            tab = driver.Tab(browser, url + "/curves")
-            for name in ("alpha", "lam", "bandwidth", "share"):
-                report(f"Curves, 200 rows: {name}", tab, tab.slider(name))
-            tab.page.close()
-
-            tab = driver.Tab(browser, url + "/data")
-            data = dpd.simulate_curve("chirp", n=100_000, share=0.1, seed=9)
-            table = pd.DataFrame({"x": data.x, "y": data.y})
-            tab.upload("large.csv", table.to_csv(index=False).encode())
-            tab.page.get_by_text("100,000 rows").wait_for()
-            tab.go("Curves")
-            for name in ("alpha", "lam", "bandwidth"):
-                report(f"Curves, 100,000 rows: {name}", tab, tab.slider(name))
-            tab.page.close()
+    with driver.chromium() as browser:
+        stock(browser)
+        with dashboard.serve() as (port, _):
+            url = f"http://127.0.0.1:{port}"
+            for rows, (title, names) in itertools.product((0, 100_000), SLIDERS.items()):
+                rates = each_slider(open_page(browser, url, title, rows, 1), names, drag_rates)
+                steps = each_slider(open_page(browser, url, title, rows, 2), names, key_step_ms)
+                size = f"{rows:,} rows" if rows else "default"
+                for name, *figures in zip(names, rates, steps, strict=True):
+                    report(f"{title}, {size}: {name}", *figures)
+    print(dashboard.load())
 
 
 if __name__ == "__main__":

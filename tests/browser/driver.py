@@ -15,7 +15,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 # True once the page's script has ended and every live chart shows its sliders' values. A chart's
 # place holds a skeleton, then nothing, until its scripts have loaded.
-_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
+IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.querySelector('.live-chart, [data-testid=stAlert]')
     && !document.querySelector('[data-testid^=stBidiComponent]:not(:has(.live-chart))')
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
@@ -96,7 +96,7 @@ class Tab:
         """Wait until the page is idle, and still is after a released slider has reported."""
         for pause in (0, 350):
             self.page.wait_for_timeout(pause)
-            self.page.wait_for_function(_IDLE)
+            self.page.wait_for_function(IDLE)
 
     def go(self, title):
         """Switch pages through the menu, which keeps the session."""
@@ -136,7 +136,7 @@ class Tab:
             self.page.mouse.down()
             self.holding = True
         self.page.mouse.move(box["x"] + fraction * box["width"], height, steps=5)
-        self.page.wait_for_function(_IDLE)
+        self.page.wait_for_function(IDLE)
 
     def release(self):
         self.page.mouse.up()
