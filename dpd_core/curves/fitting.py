@@ -110,10 +110,7 @@ def _context(
         start, sigma = Start.of(read_counts(t, z, family)), 1.0
         family = family.near(evenly(start.values, 2000))
     elif isinstance(scale, str):
-        varying = SCALES[check_choice(scale, "scale", SCALES)]
-        if varying and t.ndim == 2:
-            raise InputError("With two predictors the scale must be constant.")
-        start = find_start(t, z, varying)
+        start = find_start(t, z, SCALES[check_choice(scale, "scale", SCALES)])
         assert isinstance(family, Location)
         sigma = start.sigma * family.scale_ratio(start.rough.residuals)
     else:

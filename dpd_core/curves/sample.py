@@ -168,7 +168,9 @@ def _over_plane(
         tame = np.clip(column[rows], low - reach, high + reach)
         if tame.min() == tame.max():
             raise InputError(f"The {which} predictor has only one value. Fit a curve without it.")
-        scaled.append(replace(axis, origin=float(tame.mean()), unit=float(tame.std())))
+        size = np.abs(tame).max()  # squares of the values themselves could overflow
+        origin, unit = size * np.mean(tame / size), size * np.std(tame / size)
+        scaled.append(replace(axis, origin=float(origin), unit=float(unit)))
     t = np.column_stack(
         [(x[rows] - a.origin) / a.unit for a, x in zip(scaled, numbers, strict=True)]
     )

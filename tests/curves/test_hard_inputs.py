@@ -55,7 +55,7 @@ def test_a_step_stays_symmetric(smooth):
     assert fitted[-5] > 0.8
 
 
-@pytest.mark.parametrize(("n", "width"), [(150, 0.03), (600, 0.005), (20_000, 0.0005)])
+@pytest.mark.parametrize(("n", "width"), [(150, 0.03), (150, 0.011), (600, 0.005), (20_000, 0.0005)])
 def test_a_narrow_peak_is_signal(smooth, rng, n, width):
     x = np.linspace(0, 1, n)
     truth = x + 8 * np.exp(-(((x - 0.63) / width) ** 2) / 2)

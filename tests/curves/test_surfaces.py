@@ -80,3 +80,24 @@ def test_useless_second_predictors_are_refused(smooth, rng):
         smooth(np.column_stack([x, np.ones(50)]), x)
     with pytest.raises(dpd.InputError, match="straight-line function"):
         smooth(np.column_stack([x, 3 - 2 * x]), x)
+
+
+def test_a_narrow_hill_is_signal_and_a_plateau_is_not(smooth, hill):
+    x, y, _, _ = hill(1200, share=0)
+    bump = np.exp(-((x - 0.4) ** 2).sum(axis=1) / (2 * 0.05**2))
+    assert np.abs(smooth(x, y + 6 * bump).residuals).max() < 1
+    plateau = bump > 0.2
+    assert smooth(x, y + 6 * plateau).is_outlier[plateau].all()
+
+
+def test_noise_that_grows_across_the_plane_is_not_flagged(smooth, rng):
+    x = rng.random((600, 2))
+    fit = smooth(x, x[:, 1] ** 2 + rng.normal(0, 0.03 + 0.6 * x[:, 0] ** 2))
+    assert fit.is_outlier.mean() < 0.01
+    np.testing.assert_allclose(fit.scale_at([[0.2, 0.5], [0.8, 0.5]]), [0.054, 0.414], rtol=0.3)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_extreme_units(smooth, hill, unit):
+    x, y, _, _ = hill(100)
+    np.testing.assert_allclose(smooth(x * [unit, 1], y).fitted, smooth(x, y).fitted, atol=1e-6)

@@ -8,7 +8,7 @@ It gives every fit its start and its scale, which is why one setting always give
 | `large` | The same from a thinned sample, checked against every row |
 | `counts` | The reading of counts and yes/no responses |
 | `starts`, `mixture`, `linear` | Starting curves; clean points against outliers; smoothing |
-| `runs`, `noise` | Features against bursts; rounding, varying scale and serial correlation |
+| `runs`, `patches`, `noise` | Features against bursts; rounded, varying and correlated noise |
 """
 
 from dpd_core.curves.pilot.counts import read_counts

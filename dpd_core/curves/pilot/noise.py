@@ -12,6 +12,7 @@ from scipy.special import chdtri
 from dpd_core.curves.line import Line
 from dpd_core.curves.pilot.linear import Smooth, Smoother
 from dpd_core.curves.pilot.mixture import MANY, Guess, Problem
+from dpd_core.curves.pilot.patches import neighbours
 from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats
 
@@ -48,7 +49,7 @@ class Shape:
     power: float
 
     def __call__(self, t: Floats) -> Floats:
-        low, high = self.logarithm.t[[0, -1]]
+        low, high = self.logarithm.t.min(axis=0), self.logarithm.t.max(axis=0)
         log_shape = (self.logarithm(np.clip(t, low, high)) - self.centre) / self.power
         return np.exp(np.clip(log_shape, -7, 7))
 
@@ -82,17 +83,21 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     curve misses does not pass for noise. Where the noise is far larger than σ, few points count as
     clean; `every_point` reads a rough shape from all of them, damping outliers by a fourth root.
     """
-    believed = (guess.trust > 0.5) | every_point
+    believed, ordered = (guess.trust > 0.5) | every_point, problem.smoother.ordered
     if problem.signal is not None:  # what a curve misses of a narrow feature is not noise
-        believed &= ~binary_dilation(problem.signal, iterations=2)
-    used = np.flatnonzero(believed)
-    t = problem.smoother.t[used]
-    starts = np.unique(np.linspace(0, len(t), 400, endpoint=False).astype(int))
-    sizes = np.diff(starts, append=len(t))
-    if len(t) < 10 or (centres := t[starts + sizes // 2])[0] == centres[-1]:
+        believed &= ~binary_dilation(problem.signal, [ordered, True, ordered], iterations=2)
+    t, u = problem.smoother.t[believed], (guess.residuals * problem.shape)[believed].clip(-1e3, 1e3)
+    if len(t) < (10 if ordered else 60):
         return ShapeFit(0, 0, constant_shape)
-    halves = np.diff(np.clip((guess.residuals * problem.shape)[used], -1e3, 1e3)) ** 2 / 2
-    squares = (np.append(halves[0], halves) + np.append(halves, halves[-1])) / 2
+    if ordered:
+        starts = np.unique(np.linspace(0, len(t), 400, endpoint=False).astype(int))
+        around = np.pad(np.arange(len(t)), 1, "reflect")[np.arange(len(t))[:, None] + [0, 2]]
+    else:
+        starts, around = np.arange(len(t)), neighbours(t, 2)
+    sizes = np.diff(starts, append=len(t))
+    if not np.ptp(centres := t[starts + sizes // 2], axis=0).all():
+        return ShapeFit(0, 0, constant_shape)
+    squares = np.mean((u[:, None] - u[around]) ** 2, axis=1) / 2
     # The information in each value; it is low because neighbouring differences overlap.
     power, information = (0.25, 2) if every_point else (1, 1 / 3)
     floor = max((problem.least_sigma / guess.sigma) ** 2, 1e-6)
@@ -107,7 +112,7 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     constant, line = likelihood(np.log(np.average(means, weights=weights))), smooth.complexity
     fits = []
     for edf in (2, 3, 5, 8, 13, 20, 32):
-        lam = smoother.space.lam_for(edf) * weights.mean() if edf > 2 else np.inf
+        lam = smoother.space.lam_for(edf * t.ndim) * weights.mean() if edf > 2 else np.inf
         for _ in range(3):  # Fisher scoring for a gamma response
             step = np.minimum(means * np.exp(-np.clip(smooth.values, -50, 50)) - 1, 8)
             smooth = smoother(smooth.values + step, weights, lam)
@@ -119,9 +124,10 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
     return max(fits, key=lambda fit: fit.gain)
 
 
-def neighbours_agree(u: Floats) -> bool:
+def neighbours_agree(t: Floats, u: Floats) -> bool:
     """Whether neighbouring residuals are alike beyond chance."""
-    return bool(u[1:] @ u[:-1] > 3 * (u @ u) / len(u) ** 0.5)
+    products = u[1:] @ u[:-1] if t.ndim == 1 else u @ u[neighbours(t, 2)].mean(axis=1)
+    return bool(products > 3 * (u @ u) / len(u) ** 0.5)
 
 
 def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
@@ -137,7 +143,7 @@ def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
     # Rounding errors come in runs too, but say nothing of the noise.
     if freedom < 25 or guess.sigma < 1.1 * problem.least_sigma or not isinstance(line, Line):
         return 0.0, lam
-    if neighbours_agree(u):
+    if neighbours_agree(smoother.t[clean], u):
         lam = min(lam, line.lam_for(min(freedom / 4, MOST_EDF)))
     elif freedom > max(MANY / 2, 40 * guess.smooth.edf):  # too stiff a curve to have traced noise
         return 0.0, lam

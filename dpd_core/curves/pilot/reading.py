@@ -26,10 +26,9 @@ def read(problem: Problem, varying: bool | None, guess: Guess | None = None) -> 
     """With `varying=None` the data decide on the scale. A guess saves the search for one."""
     guess = guess or search(problem)
     shape: Callable[[Floats], Floats] = noise.constant_shape
-    if problem.smoother.ordered:
-        problem, guess = runs.follow_features(problem, guess)
-        if varying is not False:
-            _, problem, guess, shape = _vary_scale(problem, guess, varying is True)
+    problem, guess = runs.follow_features(problem, guess)
+    if varying is not False:
+        _, problem, guess, shape = _vary_scale(problem, guess, varying is True)
     return conclude(problem, guess, shape)
 
 
@@ -66,7 +65,7 @@ def _vary_scale(problem: Problem, guess: Guess, insist: bool) -> _Reading:
     readings = (
         [] if insist else [_Reading(noise.VARYING_GAIN, problem, guess, noise.constant_shape)]
     )
-    if readings and noise.looks_even(guess):
+    if readings and problem.smoother.ordered and noise.looks_even(guess):
         return readings[0]
     starts = [noise.fit_shape(problem, guess)]
     if guess.trust.mean() < 0.95:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from dpd_core.curves.pilot.mixture import Guess, Problem, resettle
+from dpd_core.curves.pilot.patches import hills
 from dpd_core.inputs import Floats, Mask
 
 # A step of more than this share of a run's height is a jump.
@@ -57,20 +58,22 @@ def burst_credit(guess: Guess) -> float:
 
 def follow_features(problem: Problem, guess: Guess) -> tuple[Problem, Guess]:
     """Believe every gradual excursion, and relax the curve until it follows them."""
-    t = problem.smoother.t
-    signal = features(t, guess.residuals, guess.trust < 0.5)
+    t, ordered = problem.smoother.t, problem.smoother.ordered
+    find = features if ordered else hills
+    signal = find(t, guess.residuals, guess.trust < 0.5)
     if not signal.any():
         return problem, guess
     # A relaxed curve could pass through anything, so clear outliers elsewhere stay outliers.
-    spoilt = np.abs(guess.residuals) > 6
-    for run in long_runs(guess.residuals, guess.trust < 0.5):
+    spoilt = (np.abs(guess.residuals) > 6) & ~signal
+    for run in long_runs(guess.residuals, guess.trust < 0.5) if ordered else ():
         spoilt[run] &= not signal[run].any()
     for _ in range(12):
         problem = replace(problem, signal=signal, spoilt=spoilt)
         guess = resettle(problem, guess)
-        signal = signal | (features(t, guess.residuals, guess.trust < 0.5) & ~spoilt)
+        signal = signal | (find(t, guess.residuals, guess.trust < 0.5) & ~spoilt)
         # A lone misfit is an outlier that sits on the feature, and no reason to relax further.
-        if np.abs(median_filter(guess.residuals, 3, mode="nearest")[signal]).max() < 2.5:
+        outline = median_filter(guess.residuals, 3, mode="nearest") if ordered else guess.residuals
+        if np.quantile(np.abs(outline[signal]), 1 if ordered else 0.8) < 2.5:
             break
         problem = replace(problem, lam_limits=(0, guess.smooth.lam / 4))
     signal = signal & (np.abs(guess.residuals) < 4)

@@ -34,7 +34,8 @@ def _plain_guess(problem: Problem) -> Guess | None:
     """The guess from one start, if it leaves nothing but noise and scattered outliers."""
     guess = median_guess(problem, 10 if problem.smoother.ordered else 40)
     u, rejected = guess.residuals, guess.trust < 0.5
-    patterned = any(runs.long_runs(u, rejected)) or noise.neighbours_agree(u[~rejected])
+    agree = noise.neighbours_agree(problem.smoother.t[~rejected], u[~rejected])
+    patterned = agree or any(runs.long_runs(u, rejected))
     # Two groups that were taken for one broad noise show in how close neighbours often are.
     split = not problem.step and np.quantile(np.abs(np.diff(u)), 0.25) < 0.35
     return None if patterned or split or rejected.mean() > 0.3 else guess
