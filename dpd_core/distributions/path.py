@@ -91,6 +91,13 @@ class Path:
         """Whether each fit finds the least or the greatest value an outlier."""
         return np.abs(self._summary_cdf - 0.5).max(axis=1) > 0.5 - OUTLIER_RISK / 2 / self.sample.n
 
+    @property
+    @np.errstate(all="ignore")
+    def fences(self) -> Floats:
+        """For each fit, the two values beyond which it finds outliers."""
+        tail = OUTLIER_RISK / 2 / self.sample.n
+        return self.law.ppf(np.array([tail, 1 - tail]))
+
     @cached_property
     @np.errstate(all="ignore")
     def _summary_cdf(self) -> Floats:

@@ -13,10 +13,11 @@ from dpd_core.distributions.path import NO_VARIANCE, Path
 from dpd_core.distributions.sample import SortedSample
 from dpd_core.distributions.support import Support, check_support
 from dpd_core.inputs import InputError, as_floats, check_choice, check_number, finite_sample
+from dpd_core.lazy import cached_property
 from dpd_core.selection.criterion import parametric
 from dpd_core.selection.empirical import Empirical
 from dpd_core.selection.foci import Focus
-from dpd_core.selection.ranking import NONPARAMETRIC, Candidate, Ranking, Skipped
+from dpd_core.selection.ranking import NONPARAMETRIC, ROBUST_ALPHA, Candidate, Ranking, Skipped
 
 ALPHAS = tuple(np.arange(11) / 10)
 Models = Iterable[str | Family] | str | Family
@@ -97,8 +98,15 @@ class Candidates:
                     skipped.append(Skipped(name, alpha, reason))
                 else:
                     ranked.append(candidate)
-        notes = self._notes(groups)
-        return Ranking(focus, ranked, skipped, list(self.paths), groups, notes, level, sharpness)
+
+        def of_bulk() -> float:
+            try:
+                return float(signs @ [focus.of_sample(bulk).value for bulk in self._bulks])
+            except InputError:  # too few values are left
+                return np.nan
+
+        models, notes = list(self.paths), self._notes(groups)
+        return Ranking(focus, ranked, skipped, models, groups, notes, level, sharpness, of_bulk)
 
     def fit(self, model: str, alpha: float, group: int = 0) -> DistributionFit:
         """One candidate's fitted distribution, for the sorted values of group 0 or 1."""
@@ -107,6 +115,18 @@ class Candidates:
         if isinstance(paths, str) or paths[group].faults[row]:
             raise InputError(paths if isinstance(paths, str) else paths[group].faults[row])
         return DistributionFit(paths[group], row, self.samples[group].y)
+
+    @cached_property
+    def _bulks(self) -> list[SortedSample]:
+        """Each group without the values that the suitable robust fits typically set aside."""
+        fitted = [paths for paths in self.paths.values() if isinstance(paths, list)]
+        bulks = []
+        for sample, *paths in zip(self.samples, *fitted, strict=True):
+            robust = self.alphas >= ROBUST_ALPHA
+            fences = np.concatenate([p.fences[robust & p.suits & p.sets_aside] for p in paths])
+            low, high = np.nanmedian(fences, axis=0) if fences.size else (-np.inf, np.inf)
+            bulks.append(SortedSample(sample.y[(sample.y >= low) & (sample.y <= high)]))
+        return bulks
 
     def _notes(self, groups: list[Empirical]) -> list[str]:
         fitted = [

@@ -1,6 +1,7 @@
 """The result of a focused comparison: the table, the winner and the average."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from dpd_core.selection.foci import Focus
 NONPARAMETRIC = "nonparametric"
 # From here up, far outliers have lost their hold on a fit.
 ROBUST_ALPHA = 0.3
+# The outliers explain a gap if no more than this share of it remains without them.
+EXPLAINED = 0.4
 
 
 class Candidate(NamedTuple):
@@ -56,8 +59,8 @@ class Ranking:
     `table` ranks them and `skipped` lists the others, with reasons. `best`, `average` and
     `nonparametric` each have an `estimate` and an `interval`. `robust_estimate` is the median over
     the fits with α ≥ 0.3 that suit the bulk of the data, or over them all if none does.
-    `robust_consensus` is the same if those that suit find outliers, and agree with each other
-    and not with the winner; otherwise it is None.
+    `robust_consensus` is the same if those that suit agree with each other and not with the
+    winner, and the outliers that they find explain the gap; otherwise it is None.
     """
 
     def __init__(
@@ -70,8 +73,10 @@ class Ranking:
         notes: list[str],
         level: float,
         sharpness: float,
+        of_bulk: Callable[[], float],
     ) -> None:
-        """The first of the candidates is the nonparametric one."""
+        """The first of the candidates is the nonparametric one; `of_bulk` gives its estimate
+        without the outliers."""
         self.focus, self.models, self.level, self._skipped = focus, models, level, skipped
         self.name = focus.name if len(groups) == 1 else f"difference in {focus.name}"
         self._bounds = -np.inf, np.inf
@@ -104,7 +109,11 @@ class Ranking:
         estimates = [candidate.estimate for candidate in suited or robust]
         self.robust_estimate = float(np.median(estimates)) if estimates else None
         dissent = any(c.sets_aside for c in suited) and _dissent(suited, winner)
-        self.robust_consensus = self.robust_estimate if dissent else None
+        self.robust_consensus = None
+        if dissent and (centre := self.robust_estimate) is not None:
+            # If the gap remains without the outliers, it is the models' fault and not theirs.
+            is_explained = abs(of_bulk() - centre) < EXPLAINED * abs(value - centre)
+            self.robust_consensus = centre if is_explained else None
         self.notes = notes + self._skipped_notes()
         if self.robust_consensus is not None:
             self.notes.append(

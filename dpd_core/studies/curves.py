@@ -52,8 +52,9 @@ class CurveStudy(Study):
 
     @property
     def seconds(self) -> float:
-        each = 0.002 if self.method == "spline" else 0.013
-        return (0.02 + each * len(self.estimators)) * max(self.n / 100, 1) ** 0.4 + 4e-6 * self.n
+        # Tuning thins large samples, so their size adds little.
+        each = 0.005 if self.method == "spline" else 0.018
+        return 0.025 + each * len(self.estimators) + 3e-6 * self.n
 
     def sample(self, share: float, seed: int) -> CurveSample:
         """The sample behind a row of the result's `runs`."""

@@ -61,7 +61,7 @@ class SelectionStudy(Study):
 
     @property
     def seconds(self) -> float:
-        each = (0.003 + 0.0003 * len(self.alphas)) * max(self.n / 100, 1) ** 0.3
+        each = 0.005 + 0.0004 * len(self.alphas)
         return 0.003 + each * len(self.models) + 2e-6 * self.n
 
     def sample(self, share: float, seed: int) -> Sample:

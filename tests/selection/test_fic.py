@@ -140,6 +140,13 @@ def test_wrong_models_on_clean_skewed_data_are_no_consensus(rng):
     assert ranking.robust_consensus is None
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_tail_is_not_taken_for_outliers_that_explain_the_gap(seed):
+    candidates = dpd.Candidates(np.random.default_rng(seed).gumbel(size=300))
+    for focus in dpd.TrimmedMean(0.2), dpd.Mean(), dpd.Quantile(0.9):
+        assert candidates.rank(focus).robust_consensus is None
+
+
 def test_a_skewed_bulk_has_a_consensus_despite_wrong_models(rng):
     y = rng.gamma(3, size=2000)
     y[:200] += 20
