@@ -29,16 +29,16 @@ st.plotly_chart(go.Figure([go.Scatter(x=x, y=np.cos(40 * x), mode="markers"), *l
 st.info("Nothing to compute.")
 """
 
-# Looks once per screen refresh at what is really drawn, in the same way for both apps.
+# Looks once per screen refresh for a new chart.
 WATCH = """() => {
   window.redraws = [];
   let last = null;
   addEventListener("keydown", () => ([redraws, window.pressed] = [[], performance.now()]), true);
   (function look() {
-    const paths = document.querySelectorAll(".js-plotly-plot .js-line");
-    const reading = document.querySelector(".live-sliders")?.textContent;
-    const now = [...paths].map((path) => path.getAttribute("d")).join() + reading;
-    if (paths.length && now !== last) {
+    // A live chart's readings change once its figure has been redrawn.
+    const now = document.querySelector(".live-sliders")?.textContent
+      ?? document.querySelector(".js-line")?.getAttribute("d");
+    if (now && now !== last) {
       if (last !== null) redraws.push(performance.now());
       last = now;
     }

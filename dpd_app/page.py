@@ -44,8 +44,7 @@ def progress(doing: str) -> Iterator[None]:
 
 def link(name: str, label: str) -> None:
     """A link to another page, by its name in `navigation.PAGES`, that keeps the session."""
-    if target := navigation.find(name):
-        st.page_link(target, label=label)
+    st.page_link(navigation.find(name), label=label)
 
 
 def heading() -> DeltaGenerator:

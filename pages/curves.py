@@ -2,33 +2,36 @@
 
 import streamlit as st
 
-from dpd_app import columns, export, page, settings, text
+from dpd_app import columns, designs, export, listings, page, settings, text
 from dpd_app.curves import families, options, views
 from dpd_app.curves.fits import tuned
-from dpd_app.curves.sliders import contamination_sliders, tuning_sliders
+from dpd_app.curves.sliders import tuning_sliders
 from dpd_app.export.curves import CurveExport
 from dpd_app.live import Frame, Values, live_chart
 
 data = page.curve_data("Curves")
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    left = st.container(horizontal=True, vertical_alignment="center", gap="medium", width="content")
+with st.container(horizontal=True, vertical_alignment="center"):
+    left = st.container(horizontal=True, vertical_alignment="center", width="content")
     st.space("stretch")
     data = columns.second_predictor(data)
     advanced = st.popover("Advanced", icon=":material/tune:", key="advanced")
 
 with left:
     # Surfaces are drawn one method at a time, and cannot be laid over each other.
-    offered = ["Fit", "Cross-validation"] if data.x2_name else options.VIEWS
-    view = settings.switch("View", "curves_view", offered, label_visibility="collapsed")
-    offered = ["Spline", "Kernel"] if data.x2_name else list(options.METHODS)
-    method = settings.switch("Method", "method", offered, label_visibility="collapsed")
+    unfit = ("Sensitivity", "Both") if data.x2_name else ()
+    view_help, method_help = (
+        {title: about for title, about in offered.items() if title not in unfit}
+        for offered in (options.VIEWS, options.METHODS)
+    )
+    view = settings.view("curves_view", view_help)
+    method = settings.view("method", method_help, "Method")
     has_band = settings.toggle(
         "Uncertainty band", "band", disabled=view != "Fit" or bool(data.x2_name),
         help="How sure the robust curve is. Advanced has its kind and level.",
     )  # fmt: skip
 with advanced, st.container(width=340):
-    methods = options.METHODS[method]
+    methods = ("spline", "kernel") if method == "Both" else (method.lower(),)
     model = options.model_controls(data, methods[:1] if view == "Sensitivity" else methods)
     band, level = options.band_controls()
 
@@ -45,7 +48,7 @@ def draw(values: Values) -> Frame:
 with page.progress("Fitting…"), views.points_first(data):
     sliders = tuning_sliders(data, model)
     if view == "Fit":
-        sliders += contamination_sliders(data)
+        sliders += designs.contamination_sliders(data)
     values = live_chart(
         "curves", sliders, draw, data=data, depends_on=(model, has_band, band, level), view=view
     )
@@ -55,21 +58,16 @@ export.offer(CurveExport(result, band, level, has_band), view, lambda: draw(valu
 families.advise(data, result.fits[0])
 text.show_notes([*result.fits[0].notes, *data.notes])
 
-listing = st.expander("Outliers", key="outliers", on_change="rerun")
-if listing.open:
-    number = st.column_config.NumberColumn
-    listing.dataframe(
-        views.outlier_table(result),
-        hide_index=True,
-        alt="The points that the robust fit flags as outliers",
-        column_config={
-            "row": number("Row", format="%d", help="As numbered in the file or on the Data page."),
-            "x": data.x_name,
-            "x1": data.x_name,
-            "x2": data.x2_name,
-            "y": data.y_name,
-            "fit": number("Fit", format="%.5g"),
-            "z": number("Distance in σ", format="%.1f", help="The standardised residual."),
-            "weight": number("Weight", format="%.3f", help="1 counts in full; 0 is ignored."),
-        },
-    )
+listings.show(
+    "outliers",
+    views.outlier_table(result),
+    "The points that the robust fit flags as outliers.",
+    {
+        "x": data.x_name,
+        "x1": data.x_name,
+        "x2": data.x2_name,
+        "y": data.y_name,
+        "fit": listings.number("Fit", format="%.5g"),
+        "z": listings.number("Distance in σ", format="%.1f", help="The standardised residual."),
+    },
+)

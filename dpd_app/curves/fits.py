@@ -50,8 +50,7 @@ class Tuned:
 
 def tuned(data: Dataset, model: Model, values: Values) -> Tuned:
     """The fits at these values. A slider that is missing or left alone is automatic."""
-    if "share" in values:
-        data = designs.with_share(data, values["share"])
+    data = designs.contaminated(data, values)
     starts = [automatic(data, model, method) for method in model.methods]
     best = {"alpha": starts[0].alpha} | {SMOOTHING_NAMES[f.method]: f.smoothing for f in starts}
     chosen = best | {name: values[name] for name in values.keys() - values.automatic}
@@ -83,7 +82,7 @@ def _spline(data: Dataset, order: int, scale: str | float, family: str) -> dpd.C
 def _kernel(
     data: Dataset, degree: int, kernel: str, scale: str | float, family: str
 ) -> dpd.CurveFit:
-    return dpd.fit_kernel(data.x, data.y, degree=degree, kernel=kernel, scale=scale, family=family)
+    return _spline(data, Model.order, scale, family).as_kernel(degree=degree, kernel=kernel)
 
 
 @per_dataset

@@ -6,8 +6,16 @@ from dpd_app import settings
 from dpd_app.curves import families
 from dpd_app.dataset import Dataset
 
-VIEWS = ["Fit", "Sensitivity", "Cross-validation"]
-METHODS = {"Both": ("spline", "kernel"), "Spline": ("spline",), "Kernel": ("kernel",)}
+VIEWS = {
+    "Fit": "the robust curves beside least squares.",
+    "Sensitivity": "how much the curve depends on α and the smoothness.",
+    "Cross-validation": "how well each smoothness predicts points that were left out.",
+}
+METHODS = {
+    "Both": "where the two agree, the curve does not depend on the method.",
+    "Spline": "one smooth curve, with a penalty on bending (DPD-P1).",
+    "Kernel": "a separate fit in a window around each x (DPD-P2).",
+}
 _ORDERS = {1: "1: slope (broken line)", 2: "2: curvature (cubic)", 3: "3: its change (quintic)"}
 _DEGREES = {0: "0: constant", 1: "1: line", 2: "2: parabola"}
 _SCALES = {"auto": "Decide from the data", "constant": "Constant", "varying": "Varies with x"}

@@ -3,13 +3,11 @@
 import functools
 
 import dpd_core as dpd
-from dpd_app import designs
 from dpd_app.curves import fits
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset
 from dpd_app.live import Slider, alpha_slider, log_stops
 from dpd_core.plots.curves import LOOKS
-from dpd_core.plots.style import OUTLIER
 from dpd_core.plots.tuning import SMOOTHING_NAMES, smoothing_text
 
 _HELP = {
@@ -22,23 +20,6 @@ def tuning_sliders(data: Dataset, model: Model) -> list[Slider]:
     """α and each method's smoothness, resting at their automatic values."""
     starts = [fits.automatic(data, model, method) for method in model.methods]
     return [alpha_slider(automatic=starts[0].alpha), *map(_smoothing_slider, starts)]
-
-
-def contamination_sliders(data: Dataset) -> list[Slider]:
-    """The share of outliers when simulating; otherwise nothing."""
-    if not data.simulation:
-        return []
-    slider = Slider(
-        "share",
-        "Contamination",
-        designs.SHARES,
-        describe="{:.0%} of the points".format,
-        start=data.design.share,
-        help=designs.SHARE_HELP,
-        setting="curve_share",
-        colour=OUTLIER,
-    )
-    return [slider]
 
 
 def _smoothing_slider(fit: dpd.CurveFit) -> Slider:

@@ -8,7 +8,7 @@ import numpy as np
 from dpd_core import CurveFit
 from dpd_core.inputs import Floats
 from dpd_core.plots import style
-from dpd_core.plots.axes import XAxis
+from dpd_core.plots.axes import XAxis, off_scale
 
 # The y axis follows outliers for this many times the height of the other points.
 REACH = 2.0
@@ -65,7 +65,9 @@ class Canvas:
         cloud = style.markers(x[self.rows], self.y[self.rows], name, size=size, **look)
         weight = "" if weights is None else "<br>weight %{marker.color:.2f}"
         cloud["hovertemplate"] = "%{x}, %{y}" + weight + "<extra></extra>"
-        return [cloud, self._far_points()] if self.far_rows.size else [cloud]
+        if not self.far_rows.size:
+            return [cloud]
+        return [cloud, off_scale(x[self.far_rows], self.y[self.far_rows], self.y_range)]
 
     def layout(self) -> dict[str, Any]:
         """Both axes, at their fixed ranges."""
@@ -73,14 +75,6 @@ class Canvas:
             "xaxis": self.axis.layout(self.x_title, range=self.x_range),
             "yaxis": style.axis(self.y_title, range=self.y_range),
         }
-
-    def _far_points(self) -> style.Trace:
-        y = self.y[self.far_rows]
-        edge = np.clip(y, *style.padded_range(self.y_range, -0.015))
-        symbols = np.where(y > edge, "triangle-up", "triangle-down").tolist()
-        x = self.axis.numbers[self.far_rows]
-        trace = style.markers(x, edge, "Off the scale", symbol=symbols, color=style.OUTLIER, size=9)
-        return trace | {"customdata": y, "hovertemplate": "%{x}, %{customdata}<extra></extra>"}
 
 
 def visible_range(ordinary: Floats, every: Floats) -> tuple[float, float]:

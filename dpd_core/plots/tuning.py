@@ -16,6 +16,7 @@ from dpd_core.plots import style
 from dpd_core.plots.axes import holds_dates
 from dpd_core.plots.canvas import Canvas
 from dpd_core.plots.curves import LOOKS, fit_line, truth_line
+from dpd_core.plots.panels import Panel, panel_figure
 
 SMOOTHING_NAMES = {"spline": "lam", "kernel": "bandwidth"}
 _RING = {"size": 15, "color": "white", "line": {"color": "black", "width": 3}}
@@ -42,29 +43,25 @@ def sensitivity_figure(
         traces.append(truth_line(truth, canvas))
     traces.append(fit_line(fit, canvas) | {"name": "Your tuning"})
 
-    on_map = {"xaxis": "x2", "yaxis": "y2", "showlegend": False}
     measure = "Error" if truth else "Distance"
     rows = np.arange(len(result.alphas))  # of equal height, since the small α matter most
     row = np.interp(fit.alpha, result.alphas, rows)
     here = style.markers([fit.smoothing], [row], "Your tuning", **_RING)
-    traces += [
-        _map(result, measure) | on_map | _sets(x=SMOOTHING_NAMES[fit.method], customdata="alpha"),
-        here | on_map | {"hoverinfo": "skip"},
+    on_map = [
+        _map(result, measure) | _sets(x=SMOOTHING_NAMES[fit.method], customdata="alpha"),
+        here | {"hoverinfo": "skip"},
     ]
-    layout = canvas.layout()
-    layout["xaxis"]["domain"] = [0, 0.5]
-    return style.figure(
-        traces,
-        **layout,
-        xaxis2=_log_axis(look.smoothing, result.smoothings, domain=[0.61, 1], anchor="y2"),
-        yaxis2=style.axis(
-            "Robustness α",
-            range=[-0.5, rows[-1] + 0.5],
-            tickvals=rows,
-            ticktext=[f"{alpha:.3g}" for alpha in result.alphas],
-            anchor="x2",
-        ),
-        checked=False,
+    alphas = style.axis(
+        "Robustness α",
+        range=[-0.5, rows[-1] + 0.5],
+        tickvals=rows,
+        ticktext=[f"{alpha:.3g}" for alpha in result.alphas],
+    )
+    return panel_figure(
+        [
+            Panel("", traces, *canvas.layout().values()),
+            Panel("", on_map, _log_axis(look.smoothing, result.smoothings), alphas),
+        ]
     )
 
 
@@ -76,32 +73,20 @@ def cross_validation_figure(
     `tables` are the results of `fit.cross_validation()`, where they are already at hand.
     """
     tables = tables or [fit.cross_validation() for fit in fits]
-    traces: list[style.Trace] = []
-    layout: dict[str, Any] = {}
-    for place, (fit, table) in enumerate(zip(fits, tables, strict=True)):
-        look, suffix = LOOKS[fit.method], str(place + 1) if place else ""
+    panels = []
+    for fit, table in zip(fits, tables, strict=True):
+        look = LOOKS[fit.method]
         table = table.sort_values("smoothing")
         smoothing, score = table["smoothing"].to_numpy(), table["score"].to_numpy()
-        axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         curve = style.line(smoothing, score, look.name, look.colour, mode="lines+markers")
         curve["customdata"] = table["edf"].to_numpy()
         curve["hovertemplate"] = "%{x:.3g}: %{customdata:.1f} degrees of freedom<extra></extra>"
         height = np.interp(np.log(fit.smoothing), np.log(smoothing), score)
         here = style.markers([fit.smoothing], [height], "Your tuning", **_RING)
-        traces += [
-            curve | axes | _sets(x=SMOOTHING_NAMES[fit.method]),
-            here | axes | {"hoverinfo": "skip", "showlegend": place == len(fits) - 1},
-        ]
-        domain = [(place + 0.12 * bool(place)) / len(fits), (place + 1) / len(fits)]
-        layout[f"xaxis{suffix}"] = _log_axis(
-            look.smoothing, smoothing, domain=domain, anchor=f"y{suffix}"
-        )
-        layout[f"yaxis{suffix}"] = style.axis(
-            "" if place else "Robust prediction error",
-            range=style.padded_range(score, 0.08),
-            anchor=f"x{suffix}",
-        )
-    return style.figure(traces, checked=False, **layout)
+        traces = [curve | _sets(x=SMOOTHING_NAMES[fit.method]), here | {"hoverinfo": "skip"}]
+        scores = style.axis("Prediction error", range=style.padded_range(score, 0.08))
+        panels.append(Panel("", traces, _log_axis(look.smoothing, smoothing), scores))
+    return panel_figure(panels)
 
 
 def smoothing_text(fit: CurveFit, smoothing: float) -> str:
@@ -132,15 +117,10 @@ def _map(result: Sensitivity, measure: str) -> style.Trace:
     }
 
 
-def _log_axis(title: str, values: Floats, **more: Any) -> dict[str, Any]:
+def _log_axis(title: str, values: Floats) -> dict[str, Any]:
     ends = style.padded_range(np.log10(values), 0.03)
     return style.axis(
-        title,
-        type="log",
-        range=ends,
-        exponentformat="power",
-        dtick=max(1, np.ptp(ends) // 4),
-        **more,
+        title, type="log", range=ends, exponentformat="power", dtick=max(1, np.ptp(ends) // 4)
     )
 
 

@@ -10,6 +10,10 @@ ON_SCREEN = """div => [
     ...[...div.querySelectorAll('.scatterlayer :is(.js-line, .js-fill)')].map(
         path => path.getPointAtLength(path.getTotalLength() / 3).y),
     ...[...div.querySelectorAll('.scatterlayer .point')].map(point => +point.style.fillOpacity),
+    ...[...div.querySelectorAll('.scatterlayer :is(.point, text)')].flatMap(mark => {
+        const { x, y, width } = mark.getBoundingClientRect();
+        return [x, y, width];
+    }),
 ]"""
 
 
@@ -32,10 +36,15 @@ def test_what_is_drawn_is_the_librarys_fit_at_the_value_shown(visit):
     assert tab.trace(ROBUST) == pytest.approx(automatic.predict(grid), abs=1e-5)
 
 
-def test_the_quick_redraw_puts_lines_and_shades_where_plotly_would(visit):
-    tab = visit("/curves")
-    tab.click("Uncertainty band")
-    tab.hold("alpha", 0.03)
+@pytest.mark.parametrize(
+    ("path", "moves"),
+    [("/curves?band=true", {"alpha": 0.03}), ("/selection", {"alpha": 0.2, "trim": 0.8})],
+)
+def test_the_quick_redraw_puts_everything_where_plotly_would(visit, path, moves):
+    tab = visit(path)
+    for name, fraction in moves.items():
+        tab.hold(name, fraction)
+        tab.release()
     quick = tab.plot(ON_SCREEN)
     tab.page.set_viewport_size({"width": 1300, "height": 768})  # each change redraws in full
     tab.settle()

@@ -202,6 +202,7 @@ class Chart {
       }
     } finally {
       this.drawing = false;
+      if (this.removed) this.plot.remove();
       this.showProgress();
     }
   }
@@ -229,7 +230,7 @@ class Chart {
     this.removed = true;
     clearTimeout(this.releaseTimer);
     this.frames.close();
-    this.plot.remove();
+    if (!this.drawing) this.plot.remove(); // Plotly fails if it is purged while it draws
     this.node.remove();
   }
 }

@@ -25,7 +25,7 @@ const NARROW = 520; // pixels
 function fitToPhone(layout, changes = {}) {
   layout.font.size = 11;
   layout.margin = { ...layout.margin, l: 30 };
-  layout.legend = { ...layout.legend, xref: "container", x: 0 };
+  layout.legend = { ...layout.legend, itemwidth: 30, font: { size: 10 } };
   for (const [name, part] of Object.entries(changes)) {
     layout[name] = Array.isArray(part) ? part : { ...layout[name], ...part };
   }

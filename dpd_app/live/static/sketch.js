@@ -13,19 +13,20 @@ export function sketch(div, number, change) {
   const group = div.querySelector(`.scatterlayer .trace${CSS.escape(trace.uid)}`);
   const [xs, ys] = [numbers(x), numbers(y)];
   if (!group || Object.keys(others).length || !xs || xs.length !== ys?.length) return false;
-  if (!["lines", "markers"].includes(trace.mode) || trace.error_x?.visible || trace.error_y?.visible) {
-    return false;
-  }
+  if (trace.error_x?.visible || trace.error_y?.visible) return false;
 
   const axis = (id) => div._fullLayout[`${id[0]}axis${id.slice(1)}`];
   const [across, up] = [axis(trace.xaxis), axis(trace.yaxis)];
   if (across.type === "category" || up.type === "category") return false;
-  const places = Array.from(xs, (value, i) => `${across.c2p(value)},${up.c2p(ys[i])}`);
-  if (places.some((place) => place.includes("undefined"))) return false; // a gap in the line
+  const places = Array.from(xs, (value, i) => [across.c2p(value), up.c2p(ys[i])]);
+  if (places.some((place) => place.includes(undefined))) return false; // a gap in the line
 
-  const done = trace.mode === "lines"
-    ? moveLine(group, trace, places)
-    : movePoints(group, trace, ("x" in change || "y" in change) && places, marker, div.data[number]);
+  const moved = "x" in change || "y" in change;
+  const lacks = (mode) => !trace.mode.includes(mode);
+  const done =
+    (lacks("lines") || moveLine(group, trace, places)) &&
+    (lacks("markers") || movePoints(group, places, moved, marker, div.data[number])) &&
+    (lacks("text") || moveLabels(group, places));
   if (done) for (const copy of [trace, div.data[number]]) Object.assign(copy, { x: xs, y: ys });
   return done;
 }
@@ -41,27 +42,43 @@ function moveLine(group, trace, places) {
   return true;
 }
 
-function movePoints(group, trace, places, marker, given) {
+function movePoints(group, places, moved, marker, given) {
   const points = group.querySelectorAll(".point");
-  if (points.length !== (places || trace.x).length) return false;
   const opacities = marker && shading(marker, given.marker);
-  if (marker && opacities?.length !== points.length) return false;
+  const isResized = marker && !marker.line?.width && differsOnlyIn("size", marker, given.marker);
+  const sizes = numbers((marker ?? given.marker)?.size);
+  const changed = opacities ?? (isResized && sizes);
+  if (points.length !== places.length || (marker && changed?.length !== points.length)) return false;
   points.forEach((point, i) => {
-    if (places) point.setAttribute("transform", `translate(${places[i]})`);
+    const scale = sizes ? sizes[i] / point.__data__.ms : 1; // of the size that Plotly drew
+    if (moved || isResized) point.setAttribute("transform", `translate(${places[i]})scale(${scale})`);
     if (opacities) point.style.fillOpacity = opacities[i];
   });
   if (marker) given.marker = marker;
   return true;
 }
 
+function moveLabels(group, places) {
+  for (const label of group.querySelectorAll(".textpoint text")) {
+    const place = places[label.__data__.i];
+    if (!place || label.firstElementChild) return false; // lines of text have places of their own
+    label.setAttribute("x", place[0]);
+    label.setAttribute("y", place[1]);
+  }
+  return true;
+}
+
 // Each point's opacity, if only the colours changed, on a scale from clear at 0 to one colour at 1.
 function shading(marker, before) {
-  const rest = (look) => JSON.stringify({ ...look, color: null });
   const fade = JSON.stringify(marker.colorscale ?? null).match(
     /^\[\[0,"rgba\((.+),0\)"\],\[1,"rgba\(\1,([\d.]+)\)"\]\]$/,
   );
-  if (!fade || marker.cmin !== 0 || marker.cmax !== 1 || rest(marker) !== rest(before)) return null;
-  return numbers(marker.color)?.map((value) => value * fade[2]);
+  const isPlain = marker.cmin === 0 && marker.cmax === 1 && differsOnlyIn("color", marker, before);
+  return fade && isPlain ? numbers(marker.color)?.map((value) => value * fade[2]) : null;
+}
+
+function differsOnlyIn(name, one, other) {
+  return JSON.stringify({ ...one, [name]: null }) === JSON.stringify({ ...other, [name]: null });
 }
 
 // An array of numbers from a list or from Plotly's binary form; otherwise null.
