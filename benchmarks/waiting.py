@@ -119,7 +119,7 @@ def million():
             alone = library(path)
             tab = driver.Tab(browser, url + "/curves")
             give(tab, path)
-            tab.page.get_by_text("of 1,000,000 drawn").wait_for()
+            tab.page.get_by_text("All are fitted").wait_for()
             runs.append((alone, waited(tab, "cloud"), waited(tab)))
             tab.page.close()
     alone, cloud, curves = map(statistics.median, zip(*runs, strict=True))

@@ -1,7 +1,6 @@
 """The top of an analysis page: its title, the data in use, and the switch to other data."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -34,12 +33,9 @@ def describe(data: Dataset) -> str:
     return f"{data.title} · {shown} · {size}"
 
 
-@contextmanager
-def progress(doing: str) -> Iterator[None]:
-    """Show a spinner while slow work runs, without moving or remounting what the work draws."""
-    content = st.container()
-    with st.spinner(doing, show_time=True), content:
-        yield
+def progress(doing: str) -> AbstractContextManager[None]:
+    """Show a spinner while slow work runs. The live chart's style sheet floats it over the page."""
+    return st.spinner(doing, show_time=True)
 
 
 def link(name: str, label: str) -> None:

@@ -13,7 +13,6 @@ from dpd_app.cache import Cache
 from dpd_app.dataset import Dataset
 
 PASTED = "Pasted cells"
-SLOW_SIZE = 4 * 2**20
 # The options of `read_table` that describe one file. Each is the setting "file_<option>".
 FORMAT = ("sheet", "encoding", "separator", "header_row", "decimal", "dayfirst")
 
@@ -125,10 +124,9 @@ def _receive_cells() -> None:
 
 
 def _receive(name: str, content: bytes | str) -> bool:
-    if len(content) > SLOW_SIZE:
-        st.toast("Reading the file…")  # a spinner here would move the whole page down
     try:
-        file = Upload(name, content)
+        with st.spinner("Reading the file…", show_time=True):
+            file = Upload(name, content)
     except dpd.InputError as error:
         st.session_state["refusal"] = str(error)
         return False

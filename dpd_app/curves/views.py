@@ -48,8 +48,10 @@ def fit_view(tuned: Tuned, band: str | None = None, level: float = 0.95) -> Fram
     fits, twins, canvas = tuned.fits, tuned.twins, tuned.canvas
     truth = tuned.simulation.truth if tuned.simulation else None
     figure = curve_figure(*fits, twins=twins, truth=truth, band=band, level=level, canvas=canvas)
-    sentence = pull_sentence(fits[0], twins[0], canvas)
-    return Frame(figure, sentence, _readouts(tuned), tuned.automatic)
+    readouts = _readouts(tuned)
+    if canvas.is_thinned:
+        readouts.append(Readout("The points drawn favour outliers.", "All are fitted."))
+    return Frame(figure, pull_sentence(fits[0], twins[0], canvas), readouts, tuned.automatic)
 
 
 def sensitivity_view(tuned: Tuned) -> Frame:

@@ -35,7 +35,7 @@ class Canvas:
         rows = style.thin(x, y, keep=fit.is_outlier)
         inside = (y[rows] >= self.y_range[0]) & (y[rows] <= self.y_range[1])
         self.rows, self.far_rows = rows[inside], rows[~inside]
-        self.y = y
+        self.y, self.is_thinned = y, rows.size < self.count
 
         # An even grid, for tables of the curve.
         steps = int(np.clip(12 * fit.edf, 300, 3000))
@@ -56,8 +56,8 @@ class Canvas:
         """The points, shaded by weight if given. Those beyond the y axis sit at its edge."""
         drawn = self.rows.size + self.far_rows.size
         name = "Data" if weights is None else "Data, by weight"
-        if drawn < self.count:
-            name += f" ({drawn:,} of {self.count:,} drawn, favouring outliers)"
+        if self.is_thinned:
+            name = f"{drawn:,} of {self.count:,} points"
         look: dict[str, Any] = {"color": style.translucent(style.DATA, 0.5)}
         if weights is not None:
             look = style.shaded(weights[self.rows])

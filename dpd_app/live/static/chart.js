@@ -67,6 +67,8 @@ class Chart {
   update({ data, setStateValue }) {
     this.report = (release) => setStateValue("release", release);
     if (data.release === this.releaseId) this.moved = {};
+    // A slow frame of the last view must not hold up this one's.
+    if (this.frames.busy && data.token !== this.token) this.frames.close();
     this.token = data.token;
     this.failed = false;
     this.aheadMs = 0;
