@@ -25,7 +25,8 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
         array = np.asarray(values)
         if array.dtype.kind in "mMc":
             raise TypeError(f"found {array.dtype}")
-        if array.dtype.kind == "O":
+        if array.dtype.kind in "OU":
+            array = array.astype(object)
             array = np.where(pd.isna(array), np.nan, array)
         return array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:

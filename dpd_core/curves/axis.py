@@ -18,20 +18,21 @@ class Axis:
     zone: tzinfo | None = None
     origin: float = 0
     unit: float = 1
+    in_days: bool = False  # true of dates and of durations
 
     @classmethod
     def of(cls, x: ArrayLike) -> "Axis":
         if not _is_dates(x):
-            return cls(None)
+            return cls(None, in_days=_kind(x).startswith("timedelta"))
         zone = getattr(getattr(x, "dtype", None), "tz", None)
-        return cls(_as_dates(x).min(), zone)
+        return cls(_as_dates(x).min(), zone, in_days=True)
 
     def numbers(self, x: ArrayLike, name: str) -> Floats:
         if self.epoch is None:
-            return as_column(x, name)
-        if not _is_dates(x):
-            raise InputError(f"{name} must hold dates, as the fitted x did.")
-        return ((_as_dates(x) - self.epoch) / pd.Timedelta(days=1)).to_numpy(dtype=float)
+            return as_column(_days(x) if _kind(x).startswith("timedelta") else x, name)
+        if not _is_dates(x) and np.size(x):
+            raise InputError(f"{name} must hold dates, as the fitted x did: see pd.to_datetime.")
+        return _days(_as_dates(x) - self.epoch)
 
     def to_t(self, x: ArrayLike) -> Floats:
         return (self.numbers(x, "x_new") - self.origin) / self.unit
@@ -52,13 +53,22 @@ class Axis:
         return pd.Timestamp(x).strftime("%Y-%m-%d" + clock)
 
 
-def _is_dates(x: ArrayLike) -> bool:
+def _kind(x: ArrayLike) -> str:
     if hasattr(x, "dtype") and x.dtype.kind != "O":
-        return x.dtype.kind == "M"
-    kind = pd.api.types.infer_dtype(np.ravel(np.asarray(x, dtype=object)), skipna=True)
-    return kind in ("datetime", "datetime64", "date")
+        return {"M": "datetime", "m": "timedelta"}.get(x.dtype.kind, "")
+    return pd.api.types.infer_dtype(np.ravel(np.asarray(x, dtype=object)), skipna=True)
+
+
+def _is_dates(x: ArrayLike) -> bool:
+    return _kind(x) in ("datetime", "datetime64", "date", "period")
+
+
+def _days(durations: ArrayLike) -> Floats:
+    return (pd.to_timedelta(np.ravel(durations)) / pd.Timedelta(days=1)).to_numpy(dtype=float)
 
 
 def _as_dates(x: ArrayLike) -> pd.DatetimeIndex:
     column = x if isinstance(x, pd.Series | pd.Index) else np.ravel(np.asarray(x))
+    if _kind(x) == "period":
+        column = pd.PeriodIndex(column).to_timestamp()
     return pd.DatetimeIndex(pd.to_datetime(column, utc=True, cache=False))

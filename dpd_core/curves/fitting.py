@@ -38,8 +38,8 @@ def fit_spline(
 ) -> CurveFit:
     """Fit DPD-P1, a smoothing spline that outliers do not pull.
 
-    x: numbers or dates, in any order, ties allowed. Two columns give a thin-plate surface.
-       Rows with a missing x or y are dropped.
+    x: numbers, dates or durations, in any order, ties allowed. Two columns give a thin-plate
+       surface. Rows with a missing x or y are dropped.
     alpha: robustness, from 0 (least squares) to 1.
     lam: weight of the roughness penalty, free of the units of x and y.
     order: the derivative that is penalised: 1, 2 (a cubic spline) or 3.
@@ -104,7 +104,7 @@ def _context(
 ) -> Context:
     t, z, unit = sample.t, sample.z, sample.y_unit
     if isinstance(family, Counts):
-        if scale not in ("auto", "constant"):
+        if not isinstance(scale, str) or scale not in ("auto", "constant"):
             raise InputError(f"The {family.name} family has no scale to set: its mean fixes it.")
         family.check(z)
         start, sigma = Start.of(read_counts(t, z, family)), 1.0
@@ -114,6 +114,8 @@ def _context(
         assert isinstance(family, Location)
         sigma = start.sigma * family.scale_ratio(start.rough.residuals)
     else:
-        sigma = check_number(scale, "scale", 1e-30 * unit, 1e30 * unit) / unit
+        sigma = check_number(scale, "scale", 0, np.inf) / unit
+        if not 1e-30 < sigma < 1e30:
+            raise InputError(f"scale must be a plausible size of y's noise, not {scale:g}.")
         start = find_start(t, z, False, sigma)
     return Context(sample, start, family, sigma, scale == "varying", make)

@@ -76,9 +76,20 @@ class Kernel:
             if (used := support > 0).any():
                 problems = problems if used.all() else problems.subset(used)
                 coefficients, settled = minimise(problems, terms_at, start[used])
-                values[at[used]] += support[used] * (coefficients[:, 0] - values[at[used]])
+                at, support = at[used], support[used]
+                shift = coefficients[:, 0] - values[at]
+                # A fit that has wandered off may rest on points that say little about its middle.
+                if alpha and (far := shift**2 > 5 * most[at] * self.cloud.sigma**2).any():
+                    variance = self._variance(problems.subset(far), coefficients[far], alpha)
+                    support[far] = np.minimum(support[far], _support(variance, most[at[far]]))
+                values[at] += support * shift
                 converged &= settled
         return values, converged
+
+    def _variance(self, problems: LocalProblems, coefficients: Floats, alpha: float) -> Floats:
+        eta = problems.predict(coefficients)
+        weights = self.family.stiffness(problems.z, eta, problems.sigma, alpha)
+        return problems.least_squares(weights, eta)[1]
 
     def _fallback(self, alpha: float, t: Floats) -> tuple[Floats, Floats]:
         """The pilot, and the variance of a local fit at which it takes over.

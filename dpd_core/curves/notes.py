@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from dpd_core.curves.context import Context
 from dpd_core.curves.pilot import Pilot
@@ -22,6 +23,11 @@ def second_looks(context: Context, alpha: float, z: Floats, flagged: Mask) -> It
         yield from _skew(pilot)
     if context.family.name != "bernoulli":
         yield from _codes(sample.y[sample.rows], flagged)
+    elif alpha > 0 and pilot.trust.min() < 1:
+        yield (
+            f"About {(1 - pilot.trust.mean()) / 2:.1%} of the answers look mistaken, and count for "
+            "less. If the chance really levels off short of 0 and 1, use α = 0."
+        )
     if context.counts and pilot.sigma > 1:
         yield (
             f"The counts vary {pilot.sigma**2:.2g} times as much as Poisson counts would. The "
@@ -32,6 +38,8 @@ def second_looks(context: Context, alpha: float, z: Floats, flagged: Mask) -> It
             f"The noise is serially correlated (about {pilot.correlation:.2f} between neighbouring "
             "points). The automatic smoothing and the bands allow for that."
         )
+    if sample.t.ndim == 1 and not context.counts:
+        yield from _jump(context, flagged)
     if flagged.mean() > 0.35:
         yield (
             f"{flagged.mean():.0%} of the points are flagged. The curve may be too stiff, or the "
@@ -49,6 +57,24 @@ def _runs(sample: Sample, z: Floats, flagged: Mask) -> Iterator[str]:
             f"A run of {len(inside):,} neighbouring points is flagged, from x = "
             f"{sample.describe_x(inside[0])} to {sample.describe_x(inside[-1])}{others}. "
             "Check whether it is a fault or a real event."
+        )
+
+
+def _jump(context: Context, flagged: Mask) -> Iterator[str]:
+    sample = context.sample
+    t, level = sample.t[~flagged], median_filter(sample.z[~flagged], 5, mode="nearest")
+    if len(t) < 12:
+        return
+    steps, gaps = np.abs(np.diff(level)), np.diff(t)
+    at = int(np.argmax(steps[2:-2])) + 2
+    others = np.delete(np.arange(max(at - 4, 0), min(at + 5, len(steps))), min(at, 4))
+    sigma = context.sigma * context.start.rough.shape(t[at : at + 1])[0]
+    tall = steps[at] > max(6 * sigma, 4 * steps[others].max())
+    slope = steps[others].sum() / (gaps[others].sum() or 1e-300)
+    if tall and gaps[at] <= 10 * np.median(gaps[others]) and steps[at] > 4 * slope * gaps[at]:
+        yield (
+            f"The data jump near x = {sample.describe_x(t[at : at + 2].mean())}, which a smooth "
+            "curve follows poorly. Check for a change of unit, or fit the two sides apart."
         )
 
 

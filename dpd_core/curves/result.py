@@ -96,7 +96,8 @@ class CurveFit:
     ) -> tuple[Floats, Floats]:
         """Lower and upper limits for the curve at each position ("pointwise"), for the whole
         curve at once ("simultaneous"), or for a new clean point ("prediction")."""
-        level = check_number(level, "level", 1e-6, 1 - 1e-9)
+        if not 0 < (level := check_number(level, "level", 0, 1)) < 1:
+            raise InputError("level must be between 0 and 1, such as 0.95.")
         check_choice(kind, "kind", KINDS)
         lower, upper = self._at(x_new, lambda t: self._bands.limits(t, level, kind), 2)
         return lower, upper
@@ -238,10 +239,7 @@ class CurveFit:
 
     def _check_smoothing(self, smoothing: object) -> float:
         name = "lam" if self.method == "spline" else "bandwidth"
-        if (
-            isinstance(smoothing, timedelta | np.timedelta64)
-            and self._sample.axes[0].epoch is not None
-        ):
+        if isinstance(smoothing, timedelta | np.timedelta64) and self._sample.axes[0].in_days:
             smoothing = pd.Timedelta(smoothing) / pd.Timedelta(days=1)
         if not 0 < (value := check_number(smoothing, name, 0, np.inf)) < np.inf:
             raise InputError(f'{name} must be "auto" or a finite number above 0, not {value:g}.')

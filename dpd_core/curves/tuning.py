@@ -1,6 +1,7 @@
 """The automatic alpha and smoothing."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -52,21 +53,43 @@ def choose_smoothing(
     some = evenly(
         t, int(np.clip(3 * pilot.curve.edf, 100 if len(t) < 2000 else 60, 1000 // t.ndim**2))
     )
-    probes, count = np.concatenate([some, evenly(pilot.features, 100)]), len(some)
+    features = evenly(pilot.features, 100)
+    probes, count = np.concatenate([some, _sharpest(pilot), features]), len(some)
     truth, noise = pilot.curve(probes), noise_level(pilot, family, alpha, sigma)
     importance = family.information(truth, 0)
-    allowed = (pilot.sigma * pilot.shape(probes) / np.sqrt(importance))[count:]
+    allowed = pilot.sigma * pilot.shape(probes) / np.sqrt(importance)
+    plain = len(probes) - len(features)
+    allowed[:plain] *= 2
 
-    def risk(log_smoothing: float) -> float:
+    @cache
+    def error_and_miss(log_smoothing: float) -> tuple[float, float]:
         fit = method.linear(alpha, float(np.exp(log_smoothing)), probes, pilot.curve)
         bias = fit.expected - truth
         error = np.mean((importance * (bias**2 + noise * fit.variance))[:count])
-        # A robust fit that misses a narrow feature by much more than σ lets go of it altogether.
-        missed = np.max(np.abs(bias[count:]) / allowed, initial=1)
-        return float(np.log(error * missed**2))
+        return float(error), float(np.max(np.abs(bias) / allowed, initial=1))
+
+    def risk(log_smoothing: float) -> float:
+        # A robust fit that misses a feature by much more than σ lets go of it altogether.
+        error, miss = error_and_miss(log_smoothing)
+        return float(np.log(error * miss**2))
 
     centre, rougher = (np.log(method.smoothing_for(pilot.curve.edf * k + 1)) for k in (0.8, 1))
-    return float(np.exp(_descend(risk, centre, max(centre - rougher, 0.15 * method.power))))
+    stride = max(centre - rougher, 0.15 * method.power)
+    if error_and_miss(centre)[1] > 1:  # then the risk may be level for a long way
+        centre = min(centre - 0.7 * method.power * np.arange(12), key=risk)
+    best = float(np.exp(_descend(risk, centre, stride)))
+    # The risk is only a linear guess at whether the features hold, so try them.
+    for smoothing in best * 0.7 ** (method.power * np.arange(4)) if len(features) else ():
+        missed = np.abs(method.solve(alpha, smoothing).curve(features) - truth[plain:])
+        if np.quantile(missed / allowed[plain:], 0.8) < 5:
+            return float(smoothing)
+    return best
+
+
+def _sharpest(pilot: Pilot) -> Floats:
+    """The few positions where smoothing would harm the pilot most."""
+    t = evenly(pilot.curve.t, int(np.clip(10 * pilot.curve.edf, 300, 30_000)))
+    return t[np.argsort(np.abs(pilot.curve.bias_at(t)) / pilot.shape(t))[-4:]]
 
 
 def noise_level(pilot: Pilot, family: Family, alpha: float, sigma: float) -> float:

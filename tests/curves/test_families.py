@@ -141,3 +141,11 @@ def test_the_scale_of_students_t(smooth, rng):
 def test_impossible_responses_are_named(smooth, family, y, cause):
     with pytest.raises(dpd.InputError, match=cause):
         smooth(range(5), y, family=family)
+
+
+@pytest.mark.parametrize(("n", "level", "swing"), [(300, 0, 2), (2000, -5, 1)])
+def test_answers_that_chance_explains_are_not_flagged(rng, n, level, swing):
+    x = rng.random(n)
+    chance = MEANS["bernoulli"](level + swing * np.sin(6 * x))
+    fits = (dpd.fit_spline(x, rng.random(n) < chance, family="bernoulli") for _ in range(12))
+    assert sum(fit.is_outlier.sum() for fit in fits) <= 2

@@ -55,7 +55,9 @@ def test_a_step_stays_symmetric(smooth):
     assert fitted[-5] > 0.8
 
 
-@pytest.mark.parametrize(("n", "width"), [(150, 0.03), (150, 0.011), (600, 0.005), (20_000, 0.0005)])
+@pytest.mark.parametrize(
+    ("n", "width"), [(150, 0.03), (150, 0.011), (600, 0.005), (20_000, 0.0005)]
+)
 def test_a_narrow_peak_is_signal(smooth, rng, n, width):
     x = np.linspace(0, 1, n)
     truth = x + 8 * np.exp(-(((x - 0.63) / width) ** 2) / 2)
@@ -154,3 +156,50 @@ def test_absurd_values_are_only_outliers(smooth, wave):
     fit = smooth(x, y)
     assert fit.outliers().row.tolist() == [5, 80]
     assert rmse(fit, truth) < 0.1
+
+
+X = np.linspace(0, 1, 400)
+
+
+def bell(centre, width):
+    return np.exp(-(((X - centre) / width) ** 2) / 2)
+
+
+@pytest.mark.parametrize(
+    ("truth", "noise"),
+    [
+        (9 * bell(0.5, 0.008) + 6 * bell(0.53, 0.008), 0.05),
+        (100 * np.exp(-400 * X), 0.5),
+        (np.exp(8 * X), 0.1 * np.exp(8 * X)),
+        (np.sqrt(X * (1 - X)) * np.sin(7 / (X + 0.1)), 0.05),
+        (3 * X + np.sin(2 * np.pi * np.arange(400) / 7), 0.1),
+        (10 * np.maximum(X - 0.75, 0), np.where(X > 0.75, 0.1, 0)),
+    ],
+    ids=["doublet", "steep start", "growth", "Doppler", "weekly cycle", "zeros, then a ramp"],
+)
+def test_awkward_signals_are_neither_noise_nor_outliers(smooth, rng, truth, noise):
+    fit = smooth(X, truth + rng.normal(0, noise, len(X)))
+    assert rmse(fit, truth) < 1.3 * np.sqrt(np.mean(noise**2))
+    assert fit.is_outlier.mean() < 0.02
+
+
+@pytest.mark.parametrize(("length", "fault"), [(50, lambda y: 10 * y), (130, lambda y: -999)])
+def test_a_fault_that_lasts_to_the_end(smooth, rng, length, fault):
+    y = 20 + 3 * X + rng.normal(0, 0.3, len(X))
+    y[-length:] = fault(y[-length:])
+    fit = smooth(X, y)
+    assert fit.is_outlier[-length:].all()
+    assert rmse(fit, 20 + 3 * X) < 0.3
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_a_lasting_jump_is_followed_and_noted(smooth, rng, noise):
+    truth = np.where(X < 0.3, 3, 7)
+    fit = smooth(X, truth + rng.normal(0, noise, len(X)))
+    assert np.abs(fit.fitted - truth)[np.abs(X - 0.3) > 0.1].max() < 0.4
+    assert noted(fit, "jump near x = 0.3")
+
+
+def test_doses_in_steps_of_ten(smooth, rng):
+    x = np.repeat(10.0 ** np.arange(-3, 4), 6)
+    assert rmse(smooth(x, 100 / (1 + x) + rng.normal(0, 3, len(x))), 100 / (1 + x)) < 3

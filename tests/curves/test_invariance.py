@@ -134,3 +134,9 @@ def test_a_kernel_fit_made_from_a_spline_fit_is_the_same(wave):
     shared = dpd.fit_spline(x, y, family="student-t").as_kernel(degree=1)
     alone = dpd.fit_kernel(x, y, degree=1, family="student-t")
     np.testing.assert_array_equal(shared.fitted, alone.fitted)
+
+
+def test_durations_and_periods_serve_as_x(smooth, wave):
+    y, days = wave(40)[1], np.arange(40)
+    for x in pd.to_timedelta(days, "D"), pd.period_range("2024-01-01", periods=40, freq="D"):
+        np.testing.assert_allclose(smooth(x, y).predict(x), smooth(days, y).fitted, atol=1e-9)

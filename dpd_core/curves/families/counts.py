@@ -16,7 +16,6 @@ from dpd_core.inputs import Floats, InputError, Mask
 # Where y is 0 throughout, η has no finite best value. This faint pull towards 0 stops it near −11.
 TETHER = 1e-6
 REACH = 40.0  # of η
-SURPRISE = 0.01  # a yes or no that was less likely than this is flagged
 
 
 @dataclass(frozen=True)
@@ -175,7 +174,11 @@ class Bernoulli(Counts):
         return (self.mean(eta) > 1 - p).astype(float)
 
     def flag(self, z: Floats, eta: Floats, sigma: Floats, freedom: float) -> Mask:
-        return self.log_probability(z, eta) < np.log(SURPRISE)
+        # Rare answers are bound to occur. They are flagged only in excess of what chance allows.
+        order = np.argsort(-np.abs(eta), kind="stable")
+        rare, against = special.expit(-np.abs(eta[order])), (z != self._mode(eta))[order]
+        excess = np.cumsum(rare) <= outliers.FALSE_SHARE * np.cumsum(against)
+        return self.log_probability(z, eta) <= np.log(rare[excess].max(initial=1e-300)) + 1e-9
 
     def _mode(self, eta: Floats) -> Floats:
         return (eta > 0).astype(float)

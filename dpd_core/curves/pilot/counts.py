@@ -12,6 +12,7 @@ from dpd_core.curves.pilot.result import Pilot
 from dpd_core.inputs import Floats
 
 FLIP_GAIN = 2.0  # in log evidence, that it takes to believe in wrong answers
+USUAL_TOSSES = 0.18  # their share, at most
 REACH = 12.0  # of the pilot's η below 0, and above 0 for yes/no
 
 
@@ -85,7 +86,9 @@ class _Fitter:
                 eta, lam = smooth.values, smooth.next_lam(1)
             # A steep curve has small weights, which would make its flexibility look cheap.
             cost = smooth.penalty + self.smoother(eta, plain.weights, smooth.lam).complexity
-            if (gain := np.log(either).sum() - cost / 2) > best[0] and share < 0.4:
+            # Many coin tosses cannot be told from a chance that levels off, and are less likely.
+            gain = np.log(either).sum() - cost / 2 - (share / USUAL_TOSSES) ** 6
+            if gain > best[0]:
                 best = gain, smooth, trust
         return best[1:]
 

@@ -66,6 +66,7 @@ def _extend(problem: Problem, rough: Pilot, t: Floats, z: Floats, values: Floats
         smoother=smoother,
         z=z - values + snapped,  # each row slides along the curve to its group's centre
         shape=rough.shape(t),
+        spoilt=None if problem.spoilt is None else z == problem.z[problem.spoilt][0],
         lam_limits=(0, lam if len(rough.features) else np.inf),
     )
     pilot = conclude(problem, settle(problem, begin(problem, snapped, lam), 10), rough.shape)

@@ -38,9 +38,8 @@ class Problem:
         return np.maximum(1.3 * self.step / (sigma * self.shape), NEAREST_OUTLIER)
 
     def overrule(self, trust: Floats) -> Floats:
-        if self.signal is None or self.spoilt is None:
-            return trust
-        return np.maximum(trust * ~self.spoilt, self.signal)
+        trust = trust if self.spoilt is None else trust * ~self.spoilt
+        return trust if self.signal is None else np.maximum(trust, self.signal)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
-from scipy.ndimage import binary_dilation
+from scipy.ndimage import binary_dilation, binary_erosion, median_filter
 from scipy.special import chdtri
 
 from dpd_core.curves.line import Line
@@ -14,7 +14,7 @@ from dpd_core.curves.pilot.linear import Smooth, Smoother
 from dpd_core.curves.pilot.mixture import MANY, Guess, Problem
 from dpd_core.curves.pilot.patches import neighbours
 from dpd_core.curves.thinning import evenly
-from dpd_core.inputs import Floats
+from dpd_core.inputs import Floats, Mask
 
 # The gain in log-likelihood that it takes to give up constant, or independent, noise.
 VARYING_GAIN = 5.0
@@ -36,8 +36,30 @@ def resolution(z: Floats) -> float:
         return float(step)
     # Of two common levels, one may be a code or a glitch, unless it leads over a long stretch.
     leaders = np.unique([np.median(part) for part in np.array_split(z, 4)])
-    two_levels = np.sort(counts)[-2:].sum() > 0.75 * len(z)
+    second, first = np.sort(counts)[-2:]
+    two_levels = first + second > 0.75 * len(z) and second > 2
     return float(step) if two_levels and len(leaders) > 1 else 0.0
+
+
+def beside_flats(z: Floats) -> float:
+    """The noise of the lively stretches, if the values stand quite still elsewhere; or else 0."""
+    moves = np.diff(z) != 0
+    lively = binary_erosion(moves, iterations=2)
+    if moves.mean() > 0.75 or lively.sum() < max(0.5 * moves.sum(), 2):
+        return 0.0
+    return float(np.median(np.abs(np.diff(z, 2)[lively[1:]])) / (0.6745 * 6**0.5))
+
+
+def coded(z: Floats) -> Mask | None:
+    """The points at one repeated value far from all the readings, such as −999, if any."""
+    levels, counts = np.unique(z, return_counts=True)
+    common = np.argmax(counts)
+    if not max(3, 0.05 * len(z)) < counts[common] < 0.45 * len(z) or len(levels) < 12:
+        return None
+    low, high = np.quantile(z[z != levels[common]], [0.1, 0.9])
+    return (
+        z == levels[common] if abs(levels[common] - (low + high) / 2) > 4 * (high - low) else None
+    )
 
 
 @dataclass(frozen=True)
@@ -91,13 +113,15 @@ def fit_shape(problem: Problem, guess: Guess, every_point: bool = False) -> Shap
         return ShapeFit(0, 0, constant_shape)
     if ordered:
         starts = np.unique(np.linspace(0, len(t), 400, endpoint=False).astype(int))
-        around = np.pad(np.arange(len(t)), 1, "reflect")[np.arange(len(t))[:, None] + [0, 2]]
+        steps = np.diff(u)
+        steps = np.pad(steps - median_filter(steps, 9, mode="reflect"), 1, "edge")
+        squares = (steps[:-1] ** 2 + steps[1:] ** 2) / 4
     else:
-        starts, around = np.arange(len(t)), neighbours(t, 2)
+        starts = np.arange(len(t))
+        squares = np.mean((u[:, None] - u[neighbours(t, 2)]) ** 2, axis=1) / 2
     sizes = np.diff(starts, append=len(t))
     if not np.ptp(centres := t[starts + sizes // 2], axis=0).all():
         return ShapeFit(0, 0, constant_shape)
-    squares = np.mean((u[:, None] - u[around]) ** 2, axis=1) / 2
     # The information in each value; it is low because neighbouring differences overlap.
     power, information = (0.25, 2) if every_point else (1, 1 / 3)
     floor = max((problem.least_sigma / guess.sigma) ** 2, 1e-6)
@@ -166,11 +190,29 @@ def serial_correlation(problem: Problem, guess: Guess) -> tuple[float, float]:
     if correlated > independent:
         _, rho, lam = correlated
         u = ((problem.z - smoother(problem.z, weights, lam).values) / problem.shape) * clean
-        # A spike in the spectrum of the innovations is a cycle: signal, however faint each turn.
-        spectrum = np.abs(np.fft.rfft(u[1:] - rho * u[:-1], next_fast_len(2 * len(u)))) ** 2
-        if spectrum.max() < spectrum.mean() * (np.log(len(u)) + 0.03 * len(u) + 10):
+        innovations = u[1:] - rho * u[:-1]
+        # Strong correlation can explain any curve away, so it must leave nothing but white noise.
+        plausible = rho < 0.8 or _is_white(innovations[clean[1:] & clean[:-1]])
+        if np.ptp(problem.shape) and rho > 0.85:
+            plausible &= len(u) * (1 - rho) > 80
+        if plausible and not cycles(innovations):
             return rho, lam
     return independent[1:]
+
+
+def cycles(u: Floats) -> float:
+    """How many turns a cycle makes that stands out of the values' spectrum; 0 if none does."""
+    size = next_fast_len(2 * len(u))
+    spectrum = np.abs(np.fft.rfft(u, size)) ** 2
+    stands_out = spectrum.max() > spectrum.mean() * (np.log(len(u)) + 0.03 * len(u) + 10)
+    return float(np.argmax(spectrum) * len(u) / size) if stands_out else 0.0
+
+
+def _is_white(e: Floats) -> bool:
+    """Whether the values are nearly uncorrelated, and no one of them dwarfs the rest."""
+    total = e @ e + 1e-300
+    echo = sum((e[lag:] @ e[:-lag] / total) ** 2 for lag in range(1, 9))
+    return bool(echo < 0.04 + 20 / (len(e) + 1) and np.max(e**2, initial=0) < 0.4 * total)
 
 
 def _whitening_cost(rho: float, bandwidths: float, n: int) -> float:

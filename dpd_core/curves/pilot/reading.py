@@ -19,7 +19,11 @@ EXACT = 1e-6
 
 def pose(smoother: Smoother, z: Floats, step: float, least_sigma: float) -> Problem:
     """The problem of smoothing values that are rounded in this step."""
-    return Problem(smoother, z, max(least_sigma, step / 3, EXACT), step, np.ones(len(z)))
+    # Noise makes readings flicker between levels. One clean switch is a step, to be followed.
+    switches = np.count_nonzero(np.abs(np.diff(z)) > step / 2) if step else 0
+    rounding = step / 3 if switches > 2 else step / 30
+    least_sigma = max(least_sigma, rounding or noise.beside_flats(z), EXACT)
+    return Problem(smoother, z, least_sigma, step, np.ones(len(z)), spoilt=noise.coded(z))
 
 
 def read(problem: Problem, varying: bool | None, guess: Guess | None = None) -> Pilot:
@@ -27,7 +31,7 @@ def read(problem: Problem, varying: bool | None, guess: Guess | None = None) -> 
     guess = guess or search(problem)
     shape: Callable[[Floats], Floats] = noise.constant_shape
     problem, guess = runs.follow_features(problem, guess)
-    if varying is not False:
+    if varying or (varying is None and guess.sigma > problem.step / 4):
         _, problem, guess, shape = _vary_scale(problem, guess, varying is True)
     return conclude(problem, guess, shape)
 

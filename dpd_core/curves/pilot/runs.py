@@ -48,7 +48,7 @@ def burst_credit(guess: Guess) -> float:
     for run in long_runs(guess.residuals, rejected):
         length = run.stop - run.start
         flanks = rejected[max(run.start - length, 0) : run.start], rejected[run.stop :][:length]
-        short = length <= (n / 4 if all(map(len, flanks)) else n / 10)
+        short = length <= (n / 4 if all(map(len, flanks)) else n / 5.5)
         alone = all(flank.sum() <= 0.4 * len(flank) for flank in flanks)
         if short and alone and all(_jumps(guess.residuals, run, rejected)):
             usual = np.average(guess.log_density, weights=guess.trust)
@@ -91,8 +91,10 @@ def features(t: Floats, u: Floats, rejected: Mask) -> Mask:
         # One jump is allowed to a tall run that is clearly no plateau: a ramp, or a spike's decay.
         sloped = top > 10 and np.mean(outline[rejected[run]] < 0.6 * top) > 0.35
         gradual = not any(jumps) or (sloped and not all(jumps))
-        # An excursion rises once and falls once, but for noise and the odd outlier on it.
-        single = np.abs(np.diff(outline)).sum() < 2.2 * top + 0.5 * len(outline)
+        # A short excursion rises once and falls once, but for noise and the odd outlier on it.
+        steps = np.abs(np.diff(outline))
+        single = steps.sum() < 2.2 * top + 0.5 * len(outline)
+        single |= len(steps) > 12 and steps.max() < 0.4 * top and not any(jumps)
         if _is_bell(t, u, run):
             candidates.append((run, np.ones(len(heights), dtype=bool)))
         elif gradual and single and len(np.unique(t[run])) >= 3:
@@ -115,12 +117,14 @@ def _is_bell(t: Floats, u: Floats, run: slice) -> bool:
     around = slice(max(run.start - 1, 0), run.stop + 1)
     t, heights = t[around], np.sign(u[run.start]) * u[around]
     tall, top = heights > 3, heights.max()
-    if top < 10 or tall[0] or tall[-1] or len(np.unique(t[tall])) < 5:
+    # At an end of the data only a flank shows, and that may be a plain exponential.
+    terms = 2 if run.start == 0 or run.stop == len(u) else 3
+    if top < 10 or int(tall[0]) + tall[-1] > 3 - terms or len(np.unique(t[tall])) < 2 * terms - 1:
         return False
-    powers, weights = np.vander((t - t[0]) / (t[-1] - t[0]), 3), heights[tall] / top
+    powers, weights = np.vander((t - t[0]) / (t[-1] - t[0]), terms), heights[tall] / top
     shape = np.linalg.lstsq(powers[tall] * weights[:, None], np.log(weights) * weights)[0]
     misses = top * np.exp(np.minimum(powers @ shape, 1)) - heights
-    return bool(np.abs(misses).max() < 2 + 0.08 * top)
+    return bool(np.all(np.abs(misses) < 2.5 + 0.08 * (top if terms == 3 else np.abs(heights))))
 
 
 def _jumps(u: Floats, run: slice, rejected: Mask) -> list[bool]:

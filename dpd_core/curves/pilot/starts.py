@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dpd_core.curves.pilot import noise, runs
-from dpd_core.curves.pilot.linear import Smooth, Smoother
+from dpd_core.curves.pilot.linear import Smooth
 from dpd_core.curves.pilot.mixture import MANY, Guess, Problem, begin, settle
 from dpd_core.inputs import Floats
 
@@ -19,14 +19,18 @@ def search(problem: Problem) -> Guess:
     starts = (begin(problem, start.values, start.lam) for start in _starts(problem))
     guesses = (settle(problem, start, 2) for start in starts)
     finalists = sorted(guesses, key=_merit)[-FINALISTS:]
-    return max((settle(problem, guess, 20) for guess in finalists), key=_merit)
+    best = max((settle(problem, guess, 20) for guess in finalists), key=_merit)
+    # A cycle of a few points a turn needs a more flexible start than any of those.
+    turns = noise.cycles(best.residuals * best.trust) if problem.smoother.ordered else 0
+    if 0.08 < turns / len(problem.z) < 0.22:
+        return max(best, median_guess(problem, 3 * turns), key=_merit)
+    return best
 
 
 def median_guess(problem: Problem, edf: float) -> Guess:
     """The guess that grows from one median spline."""
-    smoother, z = problem.smoother, problem.z
-    lam = smoother.space.lam_for(edf)
-    start = _quantile_spline(smoother, z, lam, 0.5, np.zeros(len(z)), steps=4)
+    lam = problem.smoother.space.lam_for(edf)
+    start = _quantile_spline(problem, lam, 0.5, np.zeros(len(problem.z)), steps=4)
     return settle(problem, begin(problem, start.values, lam), 20)
 
 
@@ -50,26 +54,28 @@ def _starts(problem: Problem) -> Iterator[Smooth]:
     smoother, z = problem.smoother, problem.z
     edf, values = smoother.space.free * (1.05 if len(z) < 50 else 2), np.zeros(len(z))
     while True:
-        median = _quantile_spline(smoother, z, smoother.space.lam_for(edf), 0.5, values)
+        median = _quantile_spline(problem, smoother.space.lam_for(edf), 0.5, values)
         values = median.values
         yield median
         if edf < min(len(z) / 5, 40):
             for level in (0.25, 0.75):
-                yield _quantile_spline(smoother, z, median.lam, level, values)
+                yield _quantile_spline(problem, median.lam, level, values)
         if edf > min(len(z) / 4, smoother.space.most_edf):
             return
         edf *= 2
 
 
 def _quantile_spline(
-    smoother: Smoother, z: Floats, lam: float, level: float, values: Floats, steps: int = 6
+    problem: Problem, lam: float, level: float, values: Floats, steps: int = 6
 ) -> Smooth:
     """A few steps towards the quantile spline, at about the flexibility that lam has unweighted."""
+    smoother, z = problem.smoother, problem.z
     for _ in range(steps):
         residuals = z - values
         sizes = np.abs(residuals)
         corner = max(0.3 * np.partition(sizes, len(z) // 2)[len(z) // 2], 1e-9)
         weights = np.where(residuals > 0, level, 1 - level) / np.maximum(sizes, corner)
+        weights = problem.overrule(weights)
         smooth = smoother(z, weights * (len(z) / weights.sum()), lam)
         values = smooth.values
     return smooth
