@@ -19,6 +19,7 @@ TESTS_PER_EDF = 6
 # A quarter of the posterior variance stands for bias, spread evenly. That is traded for
 # the bias where it is, whose estimate is itself smoothed and so falls short.
 SAMPLING, BIAS = 0.75, 2.0
+FEW_EVENTS = 15
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Bands:
     def _pilot_error(self, t: Floats) -> Floats:
         pilot = self.context.pilot
         variance = pilot.sigma**2 * pilot.persistence * pilot.curve.variance_at(t)
+        if self.context.counts:  # a few events leave even the smoothness in doubt
+            variance *= 1 + FEW_EVENTS / pilot.curve.weights.sum()
         return SAMPLING * variance + BIAS * pilot.curve.bias_at(t) ** 2
 
     def _variance(self, t: Floats) -> Floats:

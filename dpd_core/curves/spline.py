@@ -15,6 +15,7 @@ from dpd_core.inputs import Floats, Mask
 
 # Beyond this ratio of penalty to data, or of data to penalty, the curve no longer changes.
 EXTREME = 1e8
+MANY_KNOTS = 8192  # beyond this, only the last layout is worth its memory
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Spline:
         self.power = self.space.power
         self._basis = lru_cache(maxsize=8)(self.space.basis)
         self._layout = lru_cache(maxsize=8)(self._lay_out)
+        self._last_layout = lru_cache(maxsize=1)(self._lay_out)
 
     def smoothing_for(self, edf: float) -> float:
         return self.space.lam_for(edf)
@@ -97,13 +99,16 @@ class Spline:
         low, high = self.space.lam_range
         lam = min(max(lam, low / EXTREME), high * EXTREME)
         count = self.space.count_for(lam)
-        design, points = self._layout(count, self.family.grain(alpha) if self.cloud.large else 0)
-        problem = PenalisedProblem(self._basis(count), design, points, len(self.cloud.z) * lam)
+        lay_out = self._layout if count <= MANY_KNOTS else self._last_layout
+        layout = lay_out(count, self.family.grain(alpha) if self.cloud.large else 0)
+        problem = PenalisedProblem(*layout, len(self.cloud.z) * lam)
+        points = problem.points
         return problem, self.family.stiffness(points.z, points.start, points.sigma, alpha)
 
-    def _lay_out(self, count: int, grain: float) -> tuple[Design, Points]:
+    def _lay_out(self, count: int, grain: float) -> tuple[Basis, Design, Points]:
         points = self.cloud.binned(lambda t: 1.5 * self.space.in_knots(t, count), grain)
-        return self._basis(count).design(points.t), points
+        basis = (self._basis if count <= MANY_KNOTS else self.space.basis)(count)
+        return basis, basis.design(points.t), points
 
 
 def _precision(cloud: Cloud) -> Floats | None:
