@@ -137,7 +137,7 @@ def _control(widget: Callable[..., Any], label: str, name: str, shown: T, /, **m
     if more.get("label_visibility") == "collapsed" and "help" in more:
         # Streamlit hides the help with the label, so it gets a mark of its own.
         with st.container(
-            horizontal=True, wrap=False, width="content", gap="xxsmall", vertical_alignment="center"
+            horizontal=True, width="content", gap="xxsmall", vertical_alignment="center"
         ):
             widget(label, key=key, on_change=remember, **more)
             st.markdown("", help=more["help"], width="content")

@@ -6,7 +6,7 @@ from dpd_app import link, settings
 from dpd_app.lab import controls, experiment, findings, report
 
 PARTS = {
-    "experiment": "Published experiment",
+    "experiment": "Experiment",
     "curves": "Curve study",
     "selection": "Selection study",
 }
@@ -15,7 +15,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Lab", anchor=False, width="content")
     part = settings.switch(
         "Part of the lab", "lab", PARTS, format_func=PARTS.get, label_visibility="collapsed",
-        help="The experiment shows one sample. A study repeats your own design many times.",
+        help="The published experiment has one sample. A study repeats your design many times.",
     )  # fmt: skip
     st.space("stretch")
     sharing = st.popover("Link", icon=":material/link:")

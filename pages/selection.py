@@ -4,10 +4,9 @@ import streamlit as st
 
 from dpd_app import designs, export, page, settings, text, variable
 from dpd_app.export.selection import SelectionExport
-from dpd_app.listings import number
 from dpd_app.live import Frame, Values, live_chart
 from dpd_app.selection import comparison, stability
-from dpd_app.selection.views import COLUMNS, VIEWS, Selection
+from dpd_app.selection.views import VIEWS, Selection
 
 data = page.sample_data("Selection", designs.CAUCHY)
 variable.follow(data)
@@ -49,11 +48,7 @@ listing.dataframe(
     result.table(every_alpha),
     placeholder="",
     alt="The candidates, best first",
-    column_config={
-        name: number(heading, format=form, help=help)
-        for name, (heading, form, help) in COLUMNS.items()
-    }
-    | {"model": "Model"},
+    column_config=result.column_config(),
 )
 text.show_notes([*result.ranking.notes, *data.notes])
 

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import streamlit as st
 
 import dpd_core as dpd
 from dpd_app import designs
 from dpd_app.dataset import Dataset, per_dataset
+from dpd_app.listings import number
 from dpd_app.live import Frame, Readout, Slider, Values
 from dpd_app.selection.comparison import (
     FOCI,
@@ -34,16 +36,16 @@ VIEWS = {
     "Best fit": "the best model over the data, with the estimate marked.",
     "Who wins": "the best candidate at each α, as the question changes. Click to go there.",
 }
-# The table's columns: heading, format and help.
+# The table's columns: heading and help.
 COLUMNS = {
-    "model": ("Model", None, None),
-    "alpha": ("α", "%g", "0 is maximum likelihood."),
-    "estimate": ("Estimate", "%.5g", None),
-    "root_fic": ("Error √FIC", "%.3g", "√(standard error² + bias²)."),
-    "se": ("Standard error", "%.3g", None),
-    "counted": ("Bias", "%.3g", "The gap, less what chance would explain."),
-    "bias": ("Gap", "%.3g", "This estimate minus the nonparametric one."),
-    "weight": ("Weight", "percent", "Its share in the weighted average."),
+    "model": ("Model", "Nonparametric is the data's own value, with no model."),
+    "alpha": ("α", "0 is maximum likelihood."),
+    "estimate": ("Estimate", None),
+    "root_fic": ("Error √FIC", "√(standard error² + bias²)."),
+    "se": ("Standard error", None),
+    "counted": ("Bias", "The gap, less what chance would explain."),
+    "bias": ("Gap", "This estimate minus the nonparametric one."),
+    "weight": ("Weight", "Its share in the weighted average."),
 }
 
 
@@ -77,6 +79,19 @@ class Selection:
         counted = np.sqrt(np.maximum(table.root_fic**2 - table.se**2, 0))
         table = table.assign(model=table.model.map(model_title), counted=counted)
         return table[list(COLUMNS)].set_axis(table.index + 1).rename_axis("Rank")
+
+    def column_config(self) -> dict[str, Any]:
+        """The table's headings, with its errors and estimates all to the same decimal place."""
+        error = self.ranking.table.root_fic.iloc[0]
+        decimals = 2 - int(np.floor(np.log10(error))) if error else 3
+        formats = {"alpha": "%g", "weight": "percent"}
+        usual = f"%.{max(decimals, 0)}f" if -6 <= decimals <= 7 else "%.5g"
+        return {
+            name: st.column_config.Column(heading, help=help)
+            if name == "model"
+            else number(heading, format=formats.get(name, usual), help=help)
+            for name, (heading, help) in COLUMNS.items()
+        }
 
     def _number(self, value: float) -> str:
         low, high = self.ranking.nonparametric.interval

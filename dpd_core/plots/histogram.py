@@ -27,7 +27,7 @@ class Histogram:
         step = max(np.diff(np.unique(near)).min(initial=span), span / 1e6)
         steps = np.floor(np.ptp(near) / step + 0.5) + 1
         wanted = max(min(1.3 * spread * y.size ** (-1 / 3), span / 6), span / 80)
-        count = int(np.ceil(steps / max(np.round(wanted / step), 1)))
+        count = max(int(steps // max(np.round(wanted / step), 1)), 1)
         self.edges = near[0] + step * (np.round(np.linspace(0, steps, count + 1)) - 0.5)
         self.heights = np.histogram(y, self.edges)[0] / (y.size * np.diff(self.edges))
         self.beyond = y[(y < self.edges[0]) | (y > self.edges[-1])]

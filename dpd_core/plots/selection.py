@@ -22,12 +22,12 @@ from dpd_core.plots.words import candidate_title, model_title
 from dpd_core.selection import IQR, MAD, Exceedance, Focus, Ranking, StdDev
 from dpd_core.selection.ranking import NONPARAMETRIC
 
-# Places in `style.SERIES`. Models that usually compete with each other have different ones.
+# Places in `style.SERIES`. Models of one kind compete, so they have different ones.
 _PLACES = {
     model: place
     for rivals in (
         ("normal", "narrow-normal", "student-t", "logistic", "laplace", "cauchy"),
-        ("normal", "lognormal", "student-t", "exponential", "weibull", "gamma", "poisson"),
+        ("normal", "lognormal", "weibull", "exponential", "gamma", "poisson"),
         ("beta", *(f"log-polynomial-{degree}" for degree in range(1, 6))),
     )
     for place, model in enumerate(rivals)
@@ -100,8 +100,8 @@ def fic_figure(
     traces.append(
         _labelled(style.markers(x[:1], y[:1], "Winner", **ring), ["Winner"], "top center")
     )
-    # The lines may coincide, so the average is named at the middle and the targets at the end.
-    across = np.linspace(*x_range, 3)
+    # The lines may coincide, so the average is named short of the end, where the targets are.
+    across = np.interp([0, 0.65, 1], [0, 1], x_range)
     average = style.line(across, [ranking.average.estimate] * 3, "Average", style.DATA, width=1.5)
     traces.append(_labelled(average, ["", "Weighted average", ""], "top center"))
     for (name, value), dash in zip(targets.items(), _DASHES, strict=False):
@@ -151,10 +151,10 @@ def split_figure(ranking: Ranking, alpha: float | None = None) -> go.Figure:
         for name, x, colour in parts
     ]
     end = 1.05 * min(fic.max(), 5 * np.median(fic), 25 * fic[0] or np.inf) or 1.0
-    cut = "; longer bars are cut off" if fic.max() > end else ""
+    cut = " (cut off)" if fic.max() > end else ""
     return style.figure(
         bars,
-        x_title=f"Estimated mean squared error, FIC{cut}",
+        x_title=f"Squared error, FIC{cut}",
         x_range=(0, end),
         y_range=(len(names) - 0.5, -0.5),
         barmode="stack",

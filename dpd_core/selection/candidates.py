@@ -116,6 +116,10 @@ class Candidates:
             raise InputError(paths if isinstance(paths, str) else paths[group].faults[row])
         return DistributionFit(paths[group], row, self.samples[group].y)
 
+    def __repr__(self) -> str:
+        sizes = " and ".join(f"{sample.n:,}" for sample in self.samples)
+        return f"{', '.join(self.families)} at {self.alphas.size} alphas, fitted to {sizes} values"
+
     @cached_property
     def _bulks(self) -> list[SortedSample]:
         """Each group without the values that the suitable robust fits typically set aside."""
@@ -152,6 +156,8 @@ def _unrankable(candidate: Candidate, focus: Focus, paths: list[Path], row: int)
             return path.faults[row] or NO_VARIANCE
     if not np.isfinite(candidate.estimate + candidate.variance + candidate.bias_variance):
         return f"The fitted distribution has no finite {focus.name}."
+    if candidate.variance < 0:  # a gamma of huge shape, say
+        return "Its standard error is lost to rounding."
     # A Poisson median, say: a variance of 0 would win on a promise that it cannot keep.
     if paths[0].family.domain == "counts" and candidate.variance <= 1e-8 * candidate.bias_variance:
         return f"Its {focus.name} does not move smoothly with the fit, so it has no standard error."

@@ -85,6 +85,7 @@ class Ranking:
 
         model, alpha, estimate, variance, kappa, *_ = map(np.array, zip(*candidates, strict=True))
         bias = estimate - estimate[0]
+        bias[bias**2 < 1e-20 * variance[0]] = 0  # rounding, which would print as 1e-15
         fic = fic_score(bias, variance, kappa)
         counts = Counter(model)
         prior = 1 / np.array([counts[name] for name in model])

@@ -120,6 +120,12 @@ def test_mostly_zeros_rank_no_collapsed_fit(rng, focus):
     assert ranking.skipped.reason.str.contains("collapses").any()
 
 
+def test_a_variance_lost_to_rounding_is_not_ranked():
+    y = 1e15 + 10 * np.random.default_rng(0).normal(size=50)
+    ranking = dpd.fic(y, dpd.TrimmedMean(0.2), ["gamma"], np.arange(21) / 20)
+    assert ranking.table.root_fic.notna().all()
+
+
 def test_an_unseen_tail_keeps_an_interval(rng):
     ranking = dpd.fic(rng.normal(size=100), dpd.Exceedance(4))
     assert ranking.best.interval == pytest.approx((0, 0.03))
