@@ -9,6 +9,7 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,8 @@ def sample(n: int, skewed: bool = False) -> tuple[np.ndarray, np.ndarray]:
 def race(jobs: dict[str, Job], rounds: int = 5) -> dict[str, float]:
     best = dict.fromkeys(jobs, np.inf)
     for name in list(jobs) * rounds:
+        if 3000 < best[name] < np.inf:
+            continue
         began = time.perf_counter()
         jobs[name]()
         best[name] = min(best[name], 1e3 * (time.perf_counter() - began))
@@ -40,16 +43,16 @@ def r_time(peer: str, x: np.ndarray, y: np.ndarray) -> float:
     return 1e3 * min(run.seconds.iloc[0] for run in in_r(peer, [(x, y)] * 2)) if HAVE_R else np.nan
 
 
-def given(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
+def given(n: int, skewed: bool) -> dict[str, float]:
+    x, y = sample(n, skewed)
     lam, bandwidth = dpd.fit_spline(x, y).lam, dpd.fit_kernel(x, y).bandwidth
-    times = race(
-        {
-            "spline": lambda: dpd.fit_spline(x, y, 0.25, lam).fitted,
-            "kernel": lambda: dpd.fit_kernel(x, y, 0.25, bandwidth).fitted,
-            "fastlowess 0.1": lambda: fast_lowess(x, y, 0.1),
-            "fastlowess 0.3": lambda: fast_lowess(x, y, 0.3),
-        }
-    )
+    jobs: dict[str, Job] = {
+        "spline": lambda: dpd.fit_spline(x, y, 0.25, lam).fitted,
+        "kernel": lambda: dpd.fit_kernel(x, y, 0.25, bandwidth).fitted,
+    }
+    if n <= 10**5 or not skewed:  # there it runs for over ten minutes
+        jobs |= {f"fastlowess {span}": partial(fast_lowess, x, y, span) for span in (0.1, 0.3)}
+    times = race(jobs, 7)
     slow: dict[str, Job] = {"statsmodels": lambda: statsmodels_lowess(x, y, 0.3)}
     if len(x) <= 100_000:
         # Timed on even x: its equations break down on random x of this size.
@@ -57,12 +60,14 @@ def given(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
     return times | race(slow, 1) | {"R lowess": r_time("R lowess", x, y)}
 
 
-def automatic(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
+def automatic(n: int, skewed: bool) -> dict[str, float]:
+    x, y = sample(n, skewed)
     jobs: dict[str, Job] = {
         "spline": lambda: dpd.fit_spline(x, y).fitted,
         "kernel": lambda: dpd.fit_kernel(x, y).fitted,
-        "fastlowess CV": lambda: fast_lowess(x, y),
     }
+    if n <= 10**4 or not skewed:
+        jobs["fastlowess CV"] = lambda: fast_lowess(x, y)
     peer = "mgcv gam, scat" if len(x) <= 1000 else "mgcv bam, scat"
     return race(jobs, 3) | {"mgcv": r_time(peer, x, y)}
 
@@ -70,7 +75,7 @@ def automatic(x: np.ndarray, y: np.ndarray) -> dict[str, float]:
 def peers() -> None:
     for measure, sizes in ((given, (10**5, 10**6)), (automatic, (100, 1000, 10**4, 10**5))):
         rows = {
-            ("skewed" if skewed else "uniform", n): measure(*sample(n, skewed))
+            ("skewed" if skewed else "uniform", n): measure(n, skewed)
             for skewed in (False, True)
             for n in sizes
         }

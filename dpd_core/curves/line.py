@@ -10,7 +10,7 @@ from dpd_core.lazy import cached_property
 # Knots for each bandwidth, by order: as many as rounding allows on small data, which leaves a
 # knot at nearly every x, and on large data enough to stay within 0.01 σ of that.
 KNOTS_SMALL = {1: 4000, 2: 64, 3: 16}
-KNOTS_LARGE = {1: 64, 2: 4, 3: 4}
+KNOTS_LARGE = {1: 64, 2: 3, 3: 4}
 SMALL = 1000
 SITES = 2500
 
@@ -56,7 +56,7 @@ class Line:
 
     def basis(self, count: int) -> SplineBasis:
         """Splines on up to about `count` of the distinct points, both ends among them."""
-        line = self if 8 * count < SITES else self._whole
+        line = self if 4 * count < SITES else self._whole
         marks = line._marks * (count / line._marks[-1])
         # An irrational offset keeps evenly spaced data off the cell edges, where rounding decides.
         chosen = np.flatnonzero(np.diff(np.floor(marks + 1 / np.pi), prepend=-1))
