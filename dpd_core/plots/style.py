@@ -7,7 +7,7 @@ serves both themes. Robust fits are solid lines; their classical twins are dashe
     figure([line(t, pdf, "Robust fit", ROBUST)], x_title=column_name, y_title="Density")
 
 `line` and `figure` escape the names and titles that they are given. Pass any other text of a
-user's through `escape`, or `escape_hover` inside a hover template.
+user's through `escape`.
 """
 
 import html
@@ -45,11 +45,6 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False}
 def escape(text: object) -> str:
     """Text that Plotly shows as it is in a name or title, instead of reading tags in it."""
     return html.escape(str(text), quote=False)
-
-
-def escape_hover(text: object) -> str:
-    """Text that stays literal inside a hover template."""
-    return escape(text).replace("%", "&#37;")
 
 
 def rounded(value: float, digits: int = 2) -> str:

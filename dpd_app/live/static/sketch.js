@@ -13,7 +13,7 @@ export function sketch(div, number, change) {
   const group = div.querySelector(`.scatterlayer .trace${CSS.escape(trace.uid)}`);
   const [xs, ys] = [numbers(x), numbers(y)];
   if (!group || Object.keys(others).length || !xs || xs.length !== ys?.length) return false;
-  if (trace.error_x?.visible || trace.error_y?.visible) return false;
+  if (trace.visible !== true || trace.error_x?.visible || trace.error_y?.visible) return false;
 
   const axis = (id) => div._fullLayout[`${id[0]}axis${id.slice(1)}`];
   const [across, up] = [axis(trace.xaxis), axis(trace.yaxis)];
