@@ -10,7 +10,7 @@ from dpd_core.lazy import cached_property
 # Knots for each bandwidth, by order: as many as rounding allows on small data, which leaves a
 # knot at nearly every x, and on large data enough to stay within 0.01 σ of that.
 KNOTS_SMALL = {1: 4000, 2: 64, 3: 16}
-KNOTS_LARGE = {1: 64, 2: 3, 3: 4}
+KNOTS_LARGE = {1: 64, 2: 4, 3: 4}
 SMALL = 1000
 SITES = 2500
 
