@@ -24,9 +24,9 @@ explanation.markdown(lesson.explanation)
 exercise.info(f"**Try this.** {lesson.exercise}")
 st.expander("The formula").markdown(lesson.formula)
 with st.container(horizontal=True, vertical_alignment="center"):
-    if following := LESSONS.get(number + 1):
+    if number + 1 in LESSONS:
         st.button(
-            f"Next: {following.name}", type="primary",
+            "Next lesson", type="primary",
             on_click=lambda: settings.stored().update(lesson=number + 1),
         )  # fmt: skip
     page.link(lesson.next_page[0], f"{lesson.next_page[1]} →")

@@ -36,7 +36,7 @@ def test_every_lesson_is_reached_by_the_keyboard_on_a_phone(visit):
     tab.page.set_viewport_size(PHONE)
     for number, lesson in LESSONS.items():
         if number > 1:
-            tab.page.get_by_role("button", name=f"Next: {lesson.name}").press("Enter")
+            tab.page.get_by_role("button", name="Next lesson").press("Enter")
         tab.page.get_by_role("heading", name=lesson.question).wait_for()
         tab.settle()
         assert_drawn(tab)
