@@ -38,6 +38,6 @@ def through_some(function: Callable[[Floats], Floats], t: Floats, most: int) -> 
     if t.ndim == 2:
         probes = evenly(t, most)
         return function(probes)[KDTree(probes).query(t)[1]]
-    ordered = np.sort(t)
+    ordered = np.sort(t, kind="stable")  # which is quick if they are in order
     probes = np.unique(ordered[spread(ordered, most)])
     return np.interp(t, probes, function(probes))

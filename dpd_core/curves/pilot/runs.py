@@ -94,7 +94,7 @@ def features(t: Floats, u: Floats, rejected: Mask) -> Mask:
         # A short excursion rises once and falls once, but for noise and the odd outlier on it.
         steps = np.abs(np.diff(outline))
         single = steps.sum() < 2.2 * top + 0.5 * len(outline)
-        single |= len(steps) > 12 and steps.max() < 0.4 * top and not any(jumps)
+        single |= len(steps) > 12 and np.quantile(steps, 0.95) < 0.38 * top
         if _is_bell(t, u, run):
             candidates.append((run, np.ones(len(heights), dtype=bool)))
         elif gradual and single and len(np.unique(t[run])) >= 3:
@@ -131,6 +131,8 @@ def _jumps(u: Floats, run: slice, rejected: Mask) -> list[bool]:
     """For each end of the run that is not an end of the data, whether it is a jump."""
     sign = np.sign(u[run.start])
     heights = sign * u[run]
+    if len(heights) > 25:  # a long run has outliers of its own
+        heights = median_filter(heights, 5, mode="mirror")
     top = median_filter(heights, 3, mode="nearest").max() if len(heights) > 6 else heights.max()
     height = (top + np.median(heights[rejected[run]])) / 2
     jumps = []
