@@ -17,6 +17,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 ROW_NUMBER = "(row number)"
+SMALL_ROWS = 1000
+
+# Small simulations are many, so they share one cache for each function, and with it one bound.
+_SHARED: dict[Hashable, Cache] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +79,10 @@ class Dataset:
 def per_dataset(
     function: Callable[Concatenate[Dataset, P], T],
 ) -> Callable[Concatenate[Dataset, P], T]:
-    """Cache `function(data, *hashable arguments)` on the data set itself.
+    """Cache `function(data, *hashable arguments)`.
 
-    Results for simulations and examples are thereby shared between users, and those for an
-    upload go when its session does. Nothing is hashed or copied, so never change a result.
+    Results for simulations and examples are shared between users. Those for an upload are held
+    by the data set, and go with its session. Nothing is copied, so never change a result.
     The function must depend on its arguments alone; it may be defined in a page, and may be
     called from a live chart's `draw`.
     """
@@ -86,10 +90,13 @@ def per_dataset(
 
     @functools.wraps(function)
     def cached(data: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        # Results may hold a few arrays as long as the data, so large data keep fewer.
-        size = int(np.clip(200_000 // max(len(data.frame), 1), 4, 32))
-        cache = data._caches.setdefault(name, Cache(size))
-        key = args, tuple(sorted(kwargs.items()))
+        rows = len(data.frame)
+        if rows <= SMALL_ROWS and not data.private:
+            caches, size = _SHARED, 100
+        else:  # results may hold a few arrays as long as the data, so large data keep fewer
+            caches, size = data._caches, min(max(200_000 // max(rows, 1), 4), 32)
+        cache = caches.get(name) or caches.setdefault(name, Cache(size))
+        key = data.token, args, tuple(sorted(kwargs.items()))
         return cache.get(key, lambda: function(data, *args, **kwargs))
 
     return cached

@@ -50,7 +50,18 @@ def _with_policy(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-MIDDLEWARE = [Middleware(_with_policy)]
+def _with_plain_downloads(app: ASGIApp) -> ASGIApp:
+    """Compressing a large table takes ten times as long as making it."""
+
+    async def plain(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and "/media/" in scope["path"]:
+            del MutableHeaders(scope=scope)["Accept-Encoding"]
+        await app(scope, receive, send)
+
+    return plain
+
+
+MIDDLEWARE = [Middleware(_with_policy), Middleware(_with_plain_downloads)]
 
 
 @asynccontextmanager

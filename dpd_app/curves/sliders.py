@@ -3,6 +3,7 @@
 import functools
 
 import dpd_core as dpd
+from dpd_app import designs
 from dpd_app.curves import fits
 from dpd_app.curves.options import Model
 from dpd_app.dataset import Dataset
@@ -19,15 +20,20 @@ _HELP = {
 def tuning_sliders(data: Dataset, model: Model) -> list[Slider]:
     """α and each method's smoothness, resting at their automatic values."""
     starts = [fits.automatic(data, model, method) for method in model.methods]
-    return [alpha_slider(automatic=starts[0].alpha), *map(_smoothing_slider, starts)]
+    # The stops hold still under the contamination slider, or its release would move the curve.
+    clean = designs.with_share(data, 0) if data.simulation else data
+    return [
+        alpha_slider(automatic=starts[0].alpha),
+        *(_smoothing_slider(fit, fits.automatic(clean, model, fit.method)) for fit in starts),
+    ]
 
 
-def _smoothing_slider(fit: dpd.CurveFit) -> Slider:
+def _smoothing_slider(fit: dpd.CurveFit, clean: dpd.CurveFit) -> Slider:
     look = LOOKS[fit.method]
     return Slider(
         SMOOTHING_NAMES[fit.method],
         look.smoothing,
-        log_stops(*fit.smoothing_range),
+        log_stops(*clean.smoothing_range),
         describe=functools.cache(functools.partial(smoothing_text, fit)),
         automatic=fit.smoothing,
         help=_HELP[fit.method],
