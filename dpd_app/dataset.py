@@ -92,7 +92,7 @@ def per_dataset(
     def cached(data: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
         rows = len(data.frame)
         if rows <= SMALL_ROWS and not data.private:
-            caches, size = _SHARED, 100
+            caches, size = _SHARED, 64  # room for every stop of the contamination slider
         else:  # results may hold a few arrays as long as the data, so large data keep fewer
             caches, size = data._caches, min(max(200_000 // max(rows, 1), 4), 32)
         cache = caches.get(name) or caches.setdefault(name, Cache(size))

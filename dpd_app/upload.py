@@ -1,5 +1,6 @@
 """The session's own file or pasted cells. They are held in its memory and nowhere else."""
 
+import gc
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -124,6 +125,7 @@ def _receive_cells() -> None:
 
 
 def _receive(name: str, content: bytes | str) -> bool:
+    gc.collect()  # earlier files' fits are large, but too few objects to set off a collection
     try:
         with st.spinner("Reading the file…", show_time=True):
             file = Upload(name, content)

@@ -21,7 +21,7 @@ from dpd_core import InputError
 Parts = dict[str, str]
 Positions = Mapping[str, int | list[float] | None]
 
-_SHARED_FRAMES = Cache(600)
+_SHARED_FRAMES = Cache(400)
 
 
 @dataclass(frozen=True)
