@@ -2,8 +2,8 @@
 
     python -m benchmarks.dragging
 
-The mouse crosses a slider once in 70 moves, each as soon as the browser has taken the last (at most
-60 a second). "Cold" starts at once on frames that nobody has computed; "warm" is the way back.
+The mouse crosses a slider stop by stop, as soon as the browser has taken the last move (at most
+60 a second). "Cold" starts at once, on frames that nobody has computed; "warm" is the way back.
 A key step is timed from the key press to the redrawn chart, on another sample.
 """
 
@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks import dashboard
 from tests.browser import driver
 
-MOVES = 70
+THUMB = 18  # pixels
 SLIDERS = {"Curves": ("alpha", "lam", "bandwidth"), "Selection": ("trim", "alpha")}
 
 STOCK_APP = """
@@ -50,7 +50,8 @@ WATCH = """() => {
 def drag_rates(tab, slider):
     """Redraws a second on the way out and on the way back."""
     box, page = slider.bounding_box(), tab.page
-    places = box["x"] + np.linspace(0.04, 0.96, MOVES) * box["width"]
+    stops = int(slider.get_attribute("max") or 60) + 1
+    places = box["x"] + np.linspace(THUMB / 2, box["width"] - THUMB / 2, stops)
     height = box["y"] + box["height"] / 2
     page.mouse.move(places[0], height)
     page.mouse.down()

@@ -103,30 +103,34 @@ def features():
             print(f"| {name} | {small.get(name, float('nan')):.1f} | {seconds:.1f} |", flush=True)
 
 
-def library(path):
+def library(path, method):
+    """Seconds to read the file and make the robust fits that the page shows."""
     start = time.perf_counter()
     frame = dpd.read_table(path).frame
-    dpd.fit_spline(frame.x, frame.y)
+    spline = dpd.fit_spline(frame.x, frame.y)
+    if method == "Both":
+        spline.as_kernel()
     return time.perf_counter() - start
 
 
 def million():
-    runs = []
+    print("| A million rows, seconds | Library | Page: points | Page: curves | Ratio |")
+    print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, new_start() as (browser, url):
-        for seed in range(3):
-            path = Path(folder, f"{seed}.csv")
+        paths = [Path(folder, f"{seed}.csv") for seed in range(3)]
+        for seed, path in enumerate(paths):
             path.write_bytes(dashboard.csv_file(1_000_000, seed))
-            alone = library(path)
-            tab = driver.Tab(browser, url + "/curves")
-            give(tab, path)
-            tab.page.get_by_text("All are fitted").wait_for()
-            runs.append((alone, waited(tab, "cloud"), waited(tab)))
-            tab.page.close()
-    alone, cloud, curves = map(statistics.median, zip(*runs, strict=True))
-    print("| A million rows, median of three files | Seconds | Ratio |\n|---|---|---|")
-    print(f"| Library: read, and fit the automatic spline | {alone:.2f} | 1 |")
-    print(f"| Curves page: points | {cloud:.2f} | {cloud / alone:.1f} |")
-    print(f"| Curves page: spline, kernel fit and twins | {curves:.2f} | {curves / alone:.1f} |")
+        for method in ("Spline", "Both"):
+            runs = []
+            for path in paths:
+                alone = library(path, method)
+                tab = driver.Tab(browser, f"{url}/curves?method={method}")
+                give(tab, path)
+                tab.page.get_by_text("All are fitted").wait_for()
+                runs.append((alone, waited(tab, "cloud"), waited(tab)))
+                tab.page.close()
+            alone, cloud, curves = map(statistics.median, zip(*runs, strict=True))
+            print(f"| {method} | {alone:.2f} | {cloud:.2f} | {curves:.2f} | {curves / alone:.1f} |")
 
 
 if __name__ == "__main__":

@@ -125,7 +125,8 @@ def _receive_cells() -> None:
 
 
 def _receive(name: str, content: bytes | str) -> bool:
-    gc.collect()  # earlier files' fits are large, but too few objects to set off a collection
+    if current():
+        gc.collect()  # earlier files' fits are large, but too few objects to set off a collection
     try:
         with st.spinner("Reading the file…", show_time=True):
             file = Upload(name, content)
