@@ -59,9 +59,6 @@ def give(tab, path):
 
 def pages():
     print("| Opening | Seconds |\n|---|---|")
-    start = time.perf_counter()
-    with dashboard.serve():
-        print(f"| The server, until it listens | {time.perf_counter() - start:.1f} |")
     with new_start() as (browser, url):
         for name in PAGES:
             tab = driver.Tab(browser, f"{url}/{name}".removesuffix("home"))
