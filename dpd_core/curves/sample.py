@@ -135,11 +135,13 @@ def _along_line(
 
 
 def _sort(x: Floats) -> tuple[Indices, Floats]:
-    """`argsort` and the sorted values, in a third of the time: integers sort faster."""
+    """`argsort` and the sorted values, by way of integers, which sort faster."""
     low, bits = float(x.min()), len(x).bit_length()
     width = float(x.max()) - low
     if not np.isfinite(width):
         raise InputError("The range of x is too wide to compute with.")
+    if (x[1:] >= x[:-1]).all():
+        return np.arange(len(x)), x.copy()
     # Each key holds the leading bits of a value above the number of its row.
     keys = ((x - low) / (width or 1) * 2.0 ** (62 - bits)).astype(np.int64)
     keys <<= bits
