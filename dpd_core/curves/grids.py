@@ -38,23 +38,24 @@ def along_grid(
     most, unsure = 5 * len(nodes) + 500, [np.array([[-np.inf, 1], [0, np.inf]])]
     astray = np.mean(np.abs(values - pilot(nodes)) > unit(nodes)) > 0.05
     worst = np.inf
-    for remaining in reversed(range(9)):
-        error = np.abs(CubicSpline(nodes, values)(trial) - found)
-        missed = trial[error > GRID_TOLERANCE * unit(trial) + 1e-9]
+    for halvings in range(9):
+        error = np.abs(CubicSpline(nodes, values)(trial) - found) / (unit(trial) + 3e-7)
+        missed = trial[error > GRID_TOLERANCE]
         order = np.argsort(np.append(nodes, trial))
         nodes, values = np.append(nodes, trial)[order], np.append(values, found)[order]
         ends = nodes[np.searchsorted(nodes, missed) + np.array([[-1], [1]])]
         # Among few points the curve has kinks, and each position is cheap to solve when asked for.
         sparse = np.diff(np.searchsorted(t, ends), axis=0)[0] <= FEW
         unsure.append(ends[:, sparse])
-        # A fit far too stiff for its data jumps among them, and no grid would follow that.
-        jumping, worst = astray and error.max() > worst / 3, error.max()
-        if sparse.all() or jumping or not remaining or len(nodes) > most:
+        # A fit too stiff for its data jumps among them, and no grid would follow that.
+        jumping = (astray or halvings > 1) and error.max() > max(worst / 3, 0.3)
+        worst = error.max()
+        if sparse.all() or jumping or halvings == 8 or len(nodes) > most:
             break
         trial = ((ends + missed) / 2)[:, ~sparse].ravel()
         found, settled = solve_at(trial)
         converged &= settled
-    interpolant = (PchipInterpolator if jumping and missed.size else CubicSpline)(nodes, values)
+    interpolant = (PchipInterpolator if jumping else CubicSpline)(nodes, values)
     lows, highs = np.sort(np.hstack(unsure))
 
     def curve(t: Floats) -> Floats:

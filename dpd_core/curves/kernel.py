@@ -10,7 +10,7 @@ from dpd_core.curves import grids
 from dpd_core.curves.local import LocalProblems
 from dpd_core.curves.method import Linear, Solution
 from dpd_core.curves.points import Cloud, Curve, Points
-from dpd_core.curves.reweight import minimise
+from dpd_core.curves.reweight import TOLERANCE, minimise
 from dpd_core.curves.thinning import evenly, spread
 from dpd_core.curves.windows import KERNELS, neighbours
 from dpd_core.inputs import Floats, check_choice
@@ -70,12 +70,13 @@ class Kernel:
     def _solve_at(self, alpha: float, bandwidth: float, t: Floats) -> tuple[Floats, bool]:
         values, most = self._fallback(alpha, t)
         terms_at, converged = partial(self.family.terms, alpha=alpha), True
+        tolerance = grids.GRID_TOLERANCE / 10 if self.cloud.large else TOLERANCE
         for at, problems, weights, pilot in self._batches(alpha, bandwidth, t):
             start, variance, _ = problems.least_squares(weights, self.family.aim(problems.z, pilot))
             support = _support(variance, most[at])
             if (used := support > 0).any():
                 problems = problems if used.all() else problems.subset(used)
-                coefficients, settled = minimise(problems, terms_at, start[used])
+                coefficients, settled = minimise(problems, terms_at, start[used], tolerance)
                 at, support = at[used], support[used]
                 shift = coefficients[:, 0] - values[at]
                 # A fit that has wandered off may rest on points that say little about its middle.

@@ -155,7 +155,7 @@ class CurveFit:
         """From clearly too rough to nearly a polynomial: the ends of a logarithmic slider."""
         method, n = self._context.method(1), len(self._sample.t)
         roughest = min(
-            max((5, 2.8)[self.predictors - 1] * self._context.pilot.curve.edf, 60), 0.7 * n
+            max((4, 2.8)[self.predictors - 1] * self._context.pilot.curve.edf, 60), 0.7 * n
         )
         stiffest = 3.7 if (self.method, self.predictors) == ("spline", 2) else 0
         low, high = (method.smoothing_for(edf) * self._unit for edf in (roughest, stiffest))

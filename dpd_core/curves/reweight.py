@@ -37,6 +37,7 @@ def minimise(
     problems: Problems,
     terms_at: Callable[[Floats, Floats, Floats], Terms],
     coefficients: Floats,
+    tolerance: float = TOLERANCE,
     steps: int = MOST_STEPS,
 ) -> tuple[Floats, bool]:
     """Descend to the local minimum below the coefficients, and say whether it was reached."""
@@ -45,7 +46,7 @@ def minimise(
         terms = terms_at(problems.z, problems.predict(trial), problems.sigma)
         return terms, problems.objective(trial, terms.loss)
 
-    least = TOLERANCE * problems.sigma.min(axis=1)
+    least = tolerance * problems.sigma.min(axis=1)
     terms, value = assess(coefficients)
     last = np.zeros_like(coefficients)
     for taken in range(steps):
@@ -54,8 +55,8 @@ def minimise(
         if moving.mean() <= 0.5:
             result, converged = coefficients + step, True
             if moving.any():
-                rest = problems.subset(moving), terms_at, coefficients[moving], steps - taken
-                result[moving], converged = minimise(*rest)
+                rest = problems.subset(moving), terms_at, coefficients[moving]
+                result[moving], converged = minimise(*rest, tolerance, steps - taken)
             return result, converged
         if taken % 3 == 2:
             # In a flat valley the steps shrink by a steady ratio: leap to their sum (Aitken).

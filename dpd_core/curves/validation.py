@@ -10,8 +10,10 @@ from dpd_core.inputs import Floats
 def leverage(method: Method, alpha: float, smoothing: float) -> tuple[Floats, Floats]:
     """Each point's leverage, and how far a unit pull on it moves the curve there."""
     points, family = method.cloud.points, method.cloud.family
+    stiff = method.cloud.large and points.t.ndim == 1 and smoothing > method.smoothing_for(15)
+    probes = 80 if stiff else 300  # wide windows are dear, and change slowly
     reach = points.mass * through_some(
-        lambda t: method.linear(alpha, smoothing, t, method.cloud.pilot).reach, points.t, 300
+        lambda t: method.linear(alpha, smoothing, t, method.cloud.pilot).reach, points.t, probes
     )
     stiffness = family.stiffness(points.z, points.start, points.sigma, alpha)
     return np.minimum(stiffness * reach, 1), reach
