@@ -101,7 +101,7 @@ def features(n: int, smoother: Callable[..., dpd.CurveFit]) -> dict[str, float]:
         "bernoulli": lambda: smoother(x, answers, family="bernoulli").fitted,
         "two predictors": lambda: smoother(np.column_stack([x, second]), y + second**2).fitted,
     }
-    times = race(jobs, 1 if n > 10**5 else 2)
+    times = race(jobs, 3)
     tracemalloc.start()
     jobs["automatic fit"]()
     times["automatic fit, peak MB"] = tracemalloc.get_traced_memory()[1] / 1e6

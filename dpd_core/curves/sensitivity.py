@@ -52,7 +52,8 @@ def sensitivity(fit: CurveFit, truth: Callable[[NDArray], ArrayLike] | None = No
         curve = fit.refit(alpha=alpha, smoothing=smoothing).predict(at)
         return float(np.sqrt(np.mean((curve - reference) ** 2)))
 
-    surface = np.array([[distance(alpha, value) for value in smoothings] for alpha in ALPHAS])
+    # One smoothing at a time, since its fits share their knots.
+    surface = np.array([[distance(alpha, value) for alpha in ALPHAS] for value in smoothings]).T
     fan = [fit.refit(alpha=alpha) for alpha in ALPHAS]
 
     # Reasonable settings: at least the robustness that the data call for, and a window from

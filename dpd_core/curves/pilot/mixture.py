@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from dpd_core.curves.pilot.linear import Smooth, Smoother
+from dpd_core.curves.thinning import evenly
 from dpd_core.inputs import Floats, Mask
 
 # Outlier classes on each side of the curve: log-normal in the distance, measured in σ.
@@ -19,6 +20,7 @@ WIDTHS = np.array([0.25, 0.22, 0.27, 0.5, 2.0])[:, None]
 # Dirichlet prior, in points: clean, then the classes below the curve, then those above.
 PRIOR = np.array([12.0] + [0.05, 0.15, 0.15, 0.15, 0.15] * 2)
 NEAREST_OUTLIER = 1.5
+SOME = 30_000  # points: enough for a first guess at σ and the shares
 MANY = 1100  # points: enough for a plain reading to need no rivals
 
 
@@ -58,13 +60,14 @@ class Guess:
 
 def begin(problem: Problem, values: Floats, lam: float) -> Guess:
     """A first guess from a curve that runs through the clean points."""
-    residuals, n = (problem.z - values) / problem.shape, len(values)
+    residuals = (problem.z - values) / problem.shape
+    some = evenly(residuals, SOME)
     # The 40% point of their size is 0.52 σ on clean data and 0.73 σ with a quarter spoilt.
-    sigma = max(2 * np.partition(np.abs(residuals), 2 * n // 5)[2 * n // 5], problem.least_sigma)
-    shares = np.array([0.7] + [0.03] * (len(PRIOR) - 1))
-    for _ in range(2):
-        trust, counts, _ = _classify(residuals / sigma, np.ones(n), shares, problem.nearest(sigma))
-        shares = _shares(counts)
+    rank = 2 * len(some) // 5
+    sigma = max(2 * np.partition(np.abs(some), rank)[rank], problem.least_sigma)
+    shares, nearest = np.array([0.7] + [0.03] * (len(PRIOR) - 1)), problem.nearest(sigma)
+    counts = _classify(some / sigma, np.ones(len(some)), shares, evenly(nearest, SOME))[1]
+    trust, counts, _ = _classify(residuals / sigma, np.ones(len(values)), _shares(counts), nearest)
     return improve(problem, trust, counts, lam)
 
 
