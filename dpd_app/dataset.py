@@ -86,13 +86,26 @@ def per_dataset(
     The function must depend on its arguments alone; it may be defined in a page, and may be
     called from a live chart's `draw`.
     """
+    return _cached(function, 64)  # room for every stop of the contamination slider
+
+
+def per_setting(
+    function: Callable[Concatenate[Dataset, P], T],
+) -> Callable[Concatenate[Dataset, P], T]:
+    """The same for small results that differ from user to user, with room for a whole class."""
+    return _cached(function, 256)
+
+
+def _cached(
+    function: Callable[Concatenate[Dataset, P], T], room: int
+) -> Callable[Concatenate[Dataset, P], T]:
     name = function.__code__.co_filename, function.__qualname__
 
     @functools.wraps(function)
     def cached(data: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
         rows = len(data.frame)
         if rows <= SMALL_ROWS and not data.private:
-            caches, size = _SHARED, 64  # room for every stop of the contamination slider
+            caches, size = _SHARED, room
         else:  # results may hold a few arrays as long as the data, so large data keep fewer
             caches, size = data._caches, min(max(200_000 // max(rows, 1), 4), 32)
         cache = caches.get(name) or caches.setdefault(name, Cache(size))

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import dpd_core as dpd
 from dpd_app import designs
 from dpd_app.curves.options import Model
-from dpd_app.dataset import Dataset, per_dataset
+from dpd_app.dataset import Dataset, per_dataset, per_setting
 from dpd_app.live import Values
 from dpd_core.curves.result import Auto
 from dpd_core.plots.canvas import Canvas, visible_range
@@ -85,7 +85,7 @@ def _kernel(
     return _spline(data, Model.order, scale, family).as_kernel(degree=degree, kernel=kernel)
 
 
-@per_dataset
+@per_setting
 def _refit(
     data: Dataset, model: Model, method: str, alpha: float, smoothing: float
 ) -> dpd.CurveFit:
@@ -95,7 +95,7 @@ def _refit(
     return start.refit(alpha=alpha, smoothing=smoothing)
 
 
-@per_dataset
+@per_setting
 def _twin(data: Dataset, model: Model, method: str, smoothing: float | Auto) -> dpd.CurveFit:
     return automatic(data, model, method).least_squares(smoothing)
 

@@ -10,7 +10,7 @@ from dpd_core.curves import grids
 from dpd_core.curves.local import LocalProblems
 from dpd_core.curves.method import Linear, Solution
 from dpd_core.curves.points import Cloud, Curve, Points
-from dpd_core.curves.reweight import TOLERANCE, minimise
+from dpd_core.curves.reweight import minimise
 from dpd_core.curves.thinning import evenly, spread
 from dpd_core.curves.windows import KERNELS, neighbours
 from dpd_core.inputs import Floats, check_choice
@@ -21,6 +21,7 @@ SMALL = 300  # up to so many points, the fit is solved at each position asked fo
 SHORT_RADIUS = {1: 5.0, 2: 4.0}
 # A window must fix the value at least as well as a third of a point would.
 MOST_VARIANCE = 3.0
+TOLERANCE = 3e-5  # of σ, for the last step of a local fit, which is still taken
 
 
 class Kernel:

@@ -70,9 +70,8 @@ class Spline:
         self.cloud, self.family = cloud, cloud.family
         self.space = space_of(cloud.t, order, _precision(cloud))
         self.power = self.space.power
-        kept = 8 if cloud.large or cloud.t.ndim == 2 else 2  # small layouts are quickly made again
-        self._basis = lru_cache(maxsize=kept)(self.space.basis)
-        self._layout = lru_cache(maxsize=kept)(self._lay_out)
+        self._basis = lru_cache(maxsize=8)(self.space.basis)
+        self._layout = lru_cache(maxsize=8)(self._lay_out)
         self._last_layout = lru_cache(maxsize=1)(self._lay_out)
 
     def smoothing_for(self, edf: float) -> float:

@@ -86,5 +86,8 @@ def visible_range(ordinary: Floats, every: Floats) -> tuple[float, float]:
 
 def _filled(sites: Floats, steps: float) -> Floats:
     """The sites, and enough between them that no gap exceeds 1/steps of their range."""
-    marks = np.append(0, np.cumsum(np.ceil(steps * np.diff(sites) / np.ptp(sites))))
+    gaps = np.diff(sites) / np.ptp(sites)
+    if len(sites) >= 150 and gaps.max() < 0.04:  # a few short straight pieces do not show
+        return sites
+    marks = np.append(0, np.cumsum(np.ceil(steps * gaps)))
     return np.interp(np.arange(marks[-1] + 1), marks, sites)
