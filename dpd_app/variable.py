@@ -44,7 +44,6 @@ def support_controls(data: Dataset) -> Support | None:
 
 
 @per_dataset
-@per_dataset
 def _likely_support(data: Dataset) -> tuple[float, float, bool]:
     y = data.y[np.isfinite(data.y)]
     low, high = y.min(initial=0), y.max(initial=-np.inf)
