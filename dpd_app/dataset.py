@@ -12,6 +12,7 @@ import pandas as pd
 from dpd_app.cache import Cache
 from dpd_core.data import CurveSample, Sample
 from dpd_core.inputs import Floats
+from dpd_core.lazy import cached_property
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,12 +47,12 @@ class Dataset:
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     _caches: dict[Hashable, Cache] = field(default_factory=dict, repr=False)
 
-    @functools.cached_property
+    @cached_property
     def y(self) -> Floats:
         """The y column, or the one variable, with NaN where a value is missing."""
         return self.frame[self.y_name].to_numpy(dtype=float, na_value=np.nan)
 
-    @functools.cached_property
+    @cached_property
     def x(self) -> np.ndarray | pd.DataFrame:
         """The x column: numbers or dates. With a second predictor, a table of the two."""
         columns = [self._column(name) for name in self.x_names]

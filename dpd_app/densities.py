@@ -21,7 +21,7 @@ ALPHA = 0.25
 def sliders(data: Dataset, support: Support | None) -> list[Slider]:
     bins = _automatic(data, support)[-1].bins or MIN_BINS
     # The stops must not move with the contamination slider, or a chosen value would jump.
-    steady = designs.with_share(data, 0) if data.simulation else data
+    steady = designs.uncontaminated(data)
     usual = _automatic(steady, support)[-1].bins or MIN_BINS
     fewest, most = max(usual / 6, MIN_BINS), min(usual * 4, MAX_BINS)
     return [

@@ -118,6 +118,11 @@ def contamination_sliders(data: Dataset) -> list[Slider]:
     return [slider]
 
 
+def uncontaminated(data: Dataset) -> Dataset:
+    """The data with that slider at 0, which are the same wherever it stands."""
+    return with_share(data, 0) if data.simulation else data
+
+
 def contaminated(data: Dataset, values: Values) -> Dataset:
     """The data at the position of that slider."""
     return with_share(data, values["share"]) if "share" in values else data

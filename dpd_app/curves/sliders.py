@@ -21,7 +21,7 @@ def tuning_sliders(data: Dataset, model: Model) -> list[Slider]:
     """α and each method's smoothness, resting at their automatic values."""
     starts = [fits.automatic(data, model, method) for method in model.methods]
     # The stops hold still under the contamination slider, or its release would move the curve.
-    clean = designs.with_share(data, 0) if data.simulation else data
+    clean = designs.uncontaminated(data)
     return [
         alpha_slider(automatic=starts[0].alpha),
         *(_smoothing_slider(fit, fits.automatic(clean, model, fit.method)) for fit in starts),

@@ -143,7 +143,7 @@ def _sort(x: Floats) -> tuple[Indices, Floats]:
     if (x[1:] >= x[:-1]).all():
         return np.arange(len(x)), x.copy()
     # Each key holds the leading bits of a value above the number of its row.
-    keys = ((x - low) / (width or 1) * 2.0 ** (62 - bits)).astype(np.int64)
+    keys = ((x - low) / width * 2.0 ** (62 - bits)).astype(np.int64)
     keys <<= bits
     keys |= np.arange(len(x))
     keys.sort()
